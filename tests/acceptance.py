@@ -14,7 +14,7 @@ from storeops.evals.cases import CaseTurn, Expectation
 from storeops.evals.judging import compare_rows, problems_with
 from storeops.evals.metrics import Share
 from storeops.evals.sandbox import Sandbox
-from storeops.pack import Snapshot
+from storeops.sdk.pack import Snapshot
 from storeops_skills.exchange import import_tables
 from tests.stores import DEMO_NOW, open_store
 

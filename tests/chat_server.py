@@ -2,7 +2,7 @@
 
 import json
 
-from storeops.understanding.classifier import Classification, Intent, Query, SlotSpec
+from storeops.sdk.classifier import Classification, Intent, Query, SlotSpec
 from tests.local_http import Answer
 
 PRODUCTS = SlotSpec("products", "The products named.", many=True)

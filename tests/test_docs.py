@@ -16,7 +16,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from storeops import Orchestrator
-from storeops.machine import diagram
+from storeops.core.machine import diagram
 from storeops_skills import retail
 from storeops_skills.demo import load_demo
 from tests.public_names import private_imports

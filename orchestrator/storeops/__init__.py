@@ -5,9 +5,10 @@ Public are the names below, and those in the `__all__` of `storeops.evals`, `.re
 """
 
 from storeops.audit.checkpoint import Checkpoint
+from storeops.builtin.tools import history_search
 from storeops.changes.writer import Writer
-from storeops.directory import Directory, Member, StaticDirectory, Store
-from storeops.errors import (
+from storeops.core.directory import Directory, Member, StaticDirectory, Store
+from storeops.core.errors import (
     ConfigurationError,
     Interrupted,
     InvalidInput,
@@ -18,20 +19,19 @@ from storeops.errors import (
     ToolError,
     ToolTimeout,
 )
-from storeops.frozen import Frozen
+from storeops.core.frozen import Frozen
+from storeops.core.machine import State
+from storeops.core.reply import Citation, Option, Outcome, Reply
+from storeops.core.settings import Settings, from_environment
+from storeops.execution.reader import Reader
 from storeops.knowledge.checks import Claim
-from storeops.machine import State
 from storeops.messages.notifier import Message, Notifier, NotSent
-from storeops.orchestrator import Orchestrator
-from storeops.pack import Pack
-from storeops.reader import Reader
-from storeops.reply import Citation, Option, Outcome, Reply
-from storeops.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
-from storeops.settings import Settings, from_environment
-from storeops.skills import Change, Verdict, skill
-from storeops.tool import Call, Step, Tool, read_tool, write_tool
-from storeops.tools.engine import history_search
-from storeops.understanding.classifier import Classification, Classifier, Embedder, Query
+from storeops.runtime.orchestrator import Orchestrator
+from storeops.sdk.classifier import Classification, Classifier, Embedder, Query
+from storeops.sdk.pack import Pack
+from storeops.sdk.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
+from storeops.sdk.skill import Change, Verdict, skill
+from storeops.sdk.tool import Call, Step, Tool, read_tool, write_tool
 
 __all__ = [
     "Answer",

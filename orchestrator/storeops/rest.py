@@ -1,5 +1,5 @@
 """Public: tools and backends over a host's own HTTP services. httpx is loaded by the first request."""
 
-from storeops.tools.http import HttpService
+from storeops.net.service import HttpService
 
 __all__ = ["HttpService"]

@@ -1,12 +1,12 @@
 """Public: slot types, and what it takes to write one of your own."""
 
-from storeops.understanding.mention import Mention, Strength
-from storeops.understanding.names import Names
-from storeops.understanding.resolver import Resolver, Scene
-from storeops.understanding.sizes import find_sizes
-from storeops.understanding.slot import Slot
-from storeops.understanding.slot_types import Choice, Dates, Named, Period, Text, WholeText
-from storeops.understanding.utterance import Utterance
+from storeops.language.mention import Mention, Strength
+from storeops.language.sizes import find_sizes
+from storeops.sdk.names import Names
+from storeops.sdk.resolver import Resolver, Scene
+from storeops.sdk.slot import Slot
+from storeops.sdk.slot_types import Choice, Dates, Named, Period, Text, WholeText
+from storeops.sdk.utterance import Utterance
 
 __all__ = [
     "Choice",

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from storeops.understanding.classifier import Classification, Query
-from storeops.understanding.language import normalise
+from storeops.language.text import normalise
+from storeops.sdk.classifier import Classification, Query
 
 __all__ = ["FixedClock", "ScriptedClassifier"]
 

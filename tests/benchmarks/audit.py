@@ -16,7 +16,7 @@ from pathlib import Path
 import click
 
 from storeops.audit.chain import Signer
-from storeops.request import key_of
+from storeops.core.request import key_of
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import history, log, log_subjects

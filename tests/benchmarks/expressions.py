@@ -15,7 +15,7 @@ from decimal import Decimal, InvalidOperation
 from functools import partial
 from pathlib import Path
 
-from storeops.understanding.expressions import find_money, find_numbers, find_periods, find_rates
+from storeops.language.expressions import find_money, find_numbers, find_periods, find_rates
 
 READERS = {
     "find_numbers": find_numbers,

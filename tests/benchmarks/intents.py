@@ -17,9 +17,10 @@ from random import Random
 
 import numpy as np
 
+from storeops.core.settings import Settings
+from storeops.core.settings.embedded import EmbeddedSettings
 from storeops.knowledge.embedders import embedder_from
-from storeops.settings import Settings
-from storeops.understanding.classifier import OUT_OF_SCOPE, Intent, Query
+from storeops.sdk.classifier import OUT_OF_SCOPE, Intent, Query
 from storeops.understanding.embedded.classifier import EmbeddedClassifier
 from storeops.understanding.embedded.evaluation import (
     Utterance,
@@ -30,7 +31,6 @@ from storeops.understanding.embedded.evaluation import (
     summary,
 )
 from storeops.understanding.embedded.features import HAN
-from storeops.understanding.embedded.settings import EmbeddedSettings
 
 FOLDS = 5
 NAMES = {

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import click
 
+from storeops.core.settings.knowledge import EmbeddingSettings, KnowledgeSettings
 from storeops.knowledge.base import KnowledgeBase
 from storeops.knowledge.embedders import embedder_from
-from storeops.knowledge.settings import EmbeddingSettings, KnowledgeSettings
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current
 from storeops_skills.demo import DOCUMENTS

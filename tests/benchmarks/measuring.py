@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from storeops.phrases.formats import align_tables
+from storeops.sdk.formats import align_tables
 from tests.conftest import SERVER_VARIABLES, scratch_database
 
 

@@ -11,8 +11,8 @@ from storeops import Settings
 from storeops.evals import evaluate, read_cases
 from storeops.evals.metrics import Share
 from storeops.evals.terminal import as_text
+from storeops.language.text import BREAK, normalise, units
 from storeops.understanding.hearing import hear, nobody_in
-from storeops.understanding.language import BREAK, normalise, units
 from tests.local_http import local_server
 from tests.stores import DEMO_NOW, open_store
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from string import Formatter
 
 from storeops import Outcome, Settings
+from storeops.core.machine import EDGES, State
 from storeops.evals.bad_cases import Why
-from storeops.machine import EDGES, State
 from storeops.storage.tables import log
 from storeops.web import console
 from storeops.web.console.charts import by_day

@@ -13,9 +13,9 @@ from storeops.audit.replay import Replay, replay
 from storeops.audit.search import Filters
 from storeops.audit.verify import Verification, verify
 from storeops.audit.view import View
-from storeops.errors import InvalidInput
-from storeops.request import checked_id
-from storeops.services import Services
+from storeops.core.errors import InvalidInput
+from storeops.core.request import checked_id
+from storeops.runtime.services import Services
 
 
 class Audit:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from storeops.audit.chain import Signer
 from storeops.audit.log import Log
 from storeops.audit.paging import stream
-from storeops.frozen import Frozen
+from storeops.core.frozen import Frozen
 from storeops.storage import tables
 from storeops.storage.columns import stamp
 

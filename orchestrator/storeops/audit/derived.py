@@ -15,7 +15,7 @@ from storeops.audit.paging import stream
 from storeops.audit.records import ChangeOrigin
 from storeops.audit.view import origin_of
 from storeops.changes.history import PastChange
-from storeops.reply import Outcome
+from storeops.core.reply import Outcome
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import history, log, log_subjects, prompts

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from storeops.audit.log import Kind, body_of
-from storeops.privacy import Veil, four_digit_groups, suffixes_in
-from storeops.services import Services
+from storeops.core.privacy import Veil, four_digit_groups, suffixes_in
+from storeops.runtime.services import Services
 from storeops.storage.tables import log
 
 NEARBY_RECORDS = 100

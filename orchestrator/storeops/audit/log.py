@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import Connection, Row, bindparam, select
 
 from storeops.audit.chain import Signer
-from storeops.request import key_of, new_id
+from storeops.core.request import key_of, new_id
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database, Duplicate
 from storeops.storage.prepared import Prepared

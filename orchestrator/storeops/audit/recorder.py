@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import Connection
 
 from storeops.audit.log import Head, Kind, Log
+from storeops.runtime.turn import Turn
 from storeops.storage.columns import stamp
 from storeops.storage.tables import leases
-from storeops.turn import Turn
 
 
 class Recorder:

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from storeops.frozen import Frozen
-from storeops.machine import Transition
-from storeops.reply import Reply
-from storeops.understanding.classifier import ModelCall
-from storeops.understanding.reading import Reading
+from storeops.core.frozen import Frozen
+from storeops.core.machine import Transition
+from storeops.core.reply import Reply
+from storeops.dialogue.reading import Reading
+from storeops.sdk.classifier import ModelCall
 
 
 class TurnSummary(Frozen):

@@ -8,15 +8,15 @@ from sqlalchemy import Row, select
 from storeops.audit.hiding import Body, veil_for
 from storeops.audit.log import Kind, body_of
 from storeops.audit.view import readable, was_given_up
-from storeops.conduct import conduct
-from storeops.errors import InvalidInput
-from storeops.frozen import Frozen
-from storeops.reply import Reply
-from storeops.request import Request
-from storeops.services import Services
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Reply
+from storeops.core.request import Request
+from storeops.execution.tape import Diverged, Tape
+from storeops.runtime.conduct import conduct
+from storeops.runtime.services import Services
+from storeops.runtime.turn import Turn
 from storeops.storage.tables import log
-from storeops.tape import Diverged, Tape
-from storeops.turn import Turn
 
 
 class Difference(Frozen):

@@ -10,9 +10,9 @@ from typing_extensions import TypedDict
 
 from storeops.audit.log import Kind
 from storeops.audit.paging import Key, page, stream
-from storeops.errors import InvalidInput
-from storeops.reply import Outcome
-from storeops.request import checked_id
+from storeops.core.errors import InvalidInput
+from storeops.core.reply import Outcome
+from storeops.core.request import checked_id
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import log, log_subjects

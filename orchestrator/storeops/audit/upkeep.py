@@ -13,9 +13,9 @@ from storeops.audit.log import Kind, Log
 from storeops.audit.marks import SEAL, TOMBSTONE, tombstone_body
 from storeops.audit.paging import PAGE_ROWS, stream
 from storeops.audit.verify import verify
-from storeops.errors import ConfigurationError, StorageError
-from storeops.request import new_id
-from storeops.services import Services
+from storeops.core.errors import ConfigurationError, StorageError
+from storeops.core.request import new_id
+from storeops.runtime.services import Services
 from storeops.storage.database import Duplicate
 from storeops.storage.tables import history, log, log_subjects
 

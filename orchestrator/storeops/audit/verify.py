@@ -14,8 +14,8 @@ from storeops.audit.derived import Derived
 from storeops.audit.log import Kind
 from storeops.audit.marks import SEAL, TOMBSTONE, tombstone_body
 from storeops.audit.paging import stream
-from storeops.frozen import Frozen
-from storeops.services import Services
+from storeops.core.frozen import Frozen
+from storeops.runtime.services import Services
 from storeops.storage.tables import log
 
 _COLUMNS = log.c.keys()

@@ -11,11 +11,11 @@ from sqlalchemy import Row, select
 from storeops.audit.hiding import Body, events_of, veil_for
 from storeops.audit.log import Kind, body_of
 from storeops.audit.records import TurnRecord, TurnSummary
-from storeops.errors import StorageError
-from storeops.reply import Outcome
-from storeops.services import Services
+from storeops.builtin.tools import approval_find, approval_move
+from storeops.core.errors import StorageError
+from storeops.core.reply import Outcome
+from storeops.runtime.services import Services
 from storeops.storage.tables import prompts
-from storeops.tools.engine import approval_find, approval_move
 
 
 class View:

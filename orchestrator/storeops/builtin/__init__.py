@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from storeops.builtin.approvals import approval_decide, approval_list
 from storeops.builtin.handoff import handoff
 from storeops.builtin.knowledge import knowledge_answer
-from storeops.directory import Directory
-from storeops.pack import Pack
+from storeops.core.directory import Directory
+from storeops.sdk.pack import Pack
 from storeops.understanding.resolvers import ApprovalIds, Figures, Periods, Stores
 
 if TYPE_CHECKING:
-    from storeops.services import Services
+    from storeops.runtime.services import Services
 
 
 def builtin_pack(services: "Services", directory: Directory) -> Pack:

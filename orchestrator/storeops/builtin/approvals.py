@@ -2,19 +2,19 @@
 
 from typing import Annotated, Literal
 
-from storeops import permissions
+from storeops.builtin.tools import approval_find, approval_move, approval_waiting
 from storeops.changes.approvals import Approval
 from storeops.changes.commit import Declined
 from storeops.changes.confirmation import thaw
 from storeops.changes.proposal import Endorsement
 from storeops.changes.writer import Writer
-from storeops.reader import Reader
-from storeops.reply import Option
-from storeops.say import Answer, Denial, Moved, Proposal, Question, Refusal, Say
-from storeops.skills import Change, Skill, Verdict, skill
-from storeops.tools.engine import approval_find, approval_move, approval_waiting
-from storeops.understanding.slot import Slot
-from storeops.understanding.slot_types import Choice
+from storeops.core.reply import Option
+from storeops.execution import permissions
+from storeops.execution.reader import Reader
+from storeops.sdk.say import Answer, Denial, Moved, Proposal, Question, Refusal, Say
+from storeops.sdk.skill import Change, Skill, Verdict, skill
+from storeops.sdk.slot import Slot
+from storeops.sdk.slot_types import Choice
 
 _SHOWN = 20
 

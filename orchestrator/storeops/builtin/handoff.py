@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from storeops.reader import Reader
-from storeops.say import Handoff
-from storeops.skills import skill
-from storeops.understanding.slot_types import WholeText
+from storeops.execution.reader import Reader
+from storeops.sdk.say import Handoff
+from storeops.sdk.skill import skill
+from storeops.sdk.slot_types import WholeText
 
 
 @skill("ticket.open")

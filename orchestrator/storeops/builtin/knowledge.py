@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from storeops.reader import Reader
-from storeops.reply import Citation
-from storeops.say import Answer
-from storeops.skills import skill
-from storeops.tools.engine import knowledge_search
-from storeops.understanding.slot_types import WholeText
+from storeops.builtin.tools import knowledge_search
+from storeops.core.reply import Citation
+from storeops.execution.reader import Reader
+from storeops.sdk.say import Answer
+from storeops.sdk.skill import skill
+from storeops.sdk.slot_types import WholeText
 
 
 @skill(knowledge_search.permission, tools=[knowledge_search])

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from sqlalchemy import Connection, Row, func, select
 
 from storeops.changes.history import Origin
-from storeops.errors import Rejected
-from storeops.frozen import Frozen
+from storeops.core.errors import Rejected
+from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import approvals

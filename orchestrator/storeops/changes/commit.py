@@ -5,15 +5,15 @@ import logging
 from storeops.changes import history
 from storeops.changes.tickets import hand_off
 from storeops.changes.writer import Progress, WriteFailed, Writer
-from storeops.errors import StorageError
-from storeops.faults import describe
-from storeops.machine import State, Trigger
-from storeops.reply import Outcome
-from storeops.say import Answer, Say
-from storeops.skills import Change, Skill
-from storeops.stop import Stop
-from storeops.tools.attempt import Fault
-from storeops.turn import Turn
+from storeops.core.errors import StorageError
+from storeops.core.faults import describe
+from storeops.core.machine import State, Trigger
+from storeops.core.reply import Outcome
+from storeops.execution.attempt import Fault
+from storeops.execution.stop import Stop
+from storeops.runtime.turn import Turn
+from storeops.sdk.say import Answer, Say
+from storeops.sdk.skill import Change, Skill
 
 logger = logging.getLogger("storeops.changes")
 

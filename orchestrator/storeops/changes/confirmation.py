@@ -4,20 +4,20 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 
-from storeops import permissions
 from storeops.changes.approvals import Approval
 from storeops.changes.commit import commit
 from storeops.changes.history import Origin
 from storeops.changes.proposal import Checked, Endorsement, offer
-from storeops.machine import Trigger
-from storeops.memory import Frame, Pending
-from storeops.perform import perform_all
-from storeops.reader import Reader
-from storeops.reply import Option, Outcome
-from storeops.say import Handoff, Moved, Proposal, Refusal, Say
-from storeops.skills import Change, Skill, digest_of
-from storeops.stop import Stop
-from storeops.turn import Turn
+from storeops.core.machine import Trigger
+from storeops.core.reply import Option, Outcome
+from storeops.dialogue.memory import Frame, Pending
+from storeops.execution import permissions
+from storeops.execution.reader import Reader
+from storeops.execution.stop import Stop
+from storeops.runtime.perform import perform_all
+from storeops.runtime.turn import Turn
+from storeops.sdk.say import Handoff, Moved, Proposal, Refusal, Say
+from storeops.sdk.skill import Change, Skill, digest_of
 
 
 def accept(turn: Turn, pending: Pending) -> None:

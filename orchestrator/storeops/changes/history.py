@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select
 
-from storeops.frozen import Frozen
+from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import history, log_subjects
 
 if TYPE_CHECKING:
-    from storeops.turn import Turn
+    from storeops.runtime.turn import Turn
 
 
 class Origin(Frozen):

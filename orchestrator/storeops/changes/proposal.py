@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from storeops.errors import ConfigurationError
-from storeops.memory import Pending
-from storeops.reader import Reader
-from storeops.reply import Option, Outcome
-from storeops.request import key_of
-from storeops.say import Moved, Proposal, Refusal, Say
-from storeops.skills import Change, Skill, digest_of
-from storeops.turn import Turn
+from storeops.core.errors import ConfigurationError
+from storeops.core.reply import Option, Outcome
+from storeops.core.request import key_of
+from storeops.dialogue.memory import Pending
+from storeops.execution.reader import Reader
+from storeops.runtime.turn import Turn
+from storeops.sdk.say import Moved, Proposal, Refusal, Say
+from storeops.sdk.skill import Change, Skill, digest_of
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, select
 
 from storeops.audit.log import Log
-from storeops.directory import Member
-from storeops.errors import InvalidInput, StorageError
-from storeops.faults import describe
-from storeops.frozen import Frozen
-from storeops.reply import Outcome
-from storeops.say import Say
+from storeops.core.directory import Member
+from storeops.core.errors import InvalidInput, StorageError
+from storeops.core.faults import describe
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Outcome
+from storeops.sdk.say import Say
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import tickets
 
 if TYPE_CHECKING:
-    from storeops.turn import Turn
+    from storeops.runtime.turn import Turn
 
 logger = logging.getLogger("storeops.changes")
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from storeops.changes.history import Origin
-from storeops.directory import Member
-from storeops.machine import State, Trigger
-from storeops.reader import Reader
-from storeops.reply import ToolUse
-from storeops.say import Say
-from storeops.skills import Skill
-from storeops.tool import Step
-from storeops.tools.attempt import Attempt, Fault
-from storeops.turn import Turn
+from storeops.core.directory import Member
+from storeops.core.machine import State, Trigger
+from storeops.core.reply import ToolUse
+from storeops.execution.attempt import Attempt, Fault
+from storeops.execution.reader import Reader
+from storeops.runtime.turn import Turn
+from storeops.sdk.say import Say
+from storeops.sdk.skill import Skill
+from storeops.sdk.tool import Step
 
 Result = TypeVar("Result")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from storeops.errors import StoreOpsError
+from storeops.core.errors import StoreOpsError
 
 _OWN_COMMANDS = {
     "ask": "storeops.cli.turns:ask",

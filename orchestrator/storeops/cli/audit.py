@@ -13,8 +13,8 @@ from storeops.audit.export import FORMATS
 from storeops.audit.search import Filters
 from storeops.audit.timeline import printable, summary_line, timeline
 from storeops.cli.opening import Opener
-from storeops.errors import InvalidInput
-from storeops.reply import Outcome
+from storeops.core.errors import InvalidInput
+from storeops.core.reply import Outcome
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

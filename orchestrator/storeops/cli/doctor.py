@@ -6,8 +6,8 @@ from functools import partial
 import click
 
 from storeops.cli.opening import Opener
-from storeops.errors import StoreOpsError
-from storeops.settings import Settings, from_environment
+from storeops.core.errors import StoreOpsError
+from storeops.core.settings import Settings, from_environment
 from storeops.storage.migrate import revision
 from storeops.understanding.llm.probe import probe
 

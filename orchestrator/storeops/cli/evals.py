@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from storeops.cli.opening import Opener
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
 from storeops.evals import Report, evaluate, read_cases
 from storeops.evals.page import as_html
 from storeops.evals.report import checked_metric

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from storeops.core.settings import Settings, from_environment
 from storeops.knowledge.embedders import embedder_from
-from storeops.settings import Settings, from_environment
-from storeops.understanding.classifier import OUT_OF_SCOPE
+from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.understanding.embedded.classifier import EmbeddedClassifier
 from storeops.understanding.embedded.evaluation import by_intent, predict, read_utterances, summary
 

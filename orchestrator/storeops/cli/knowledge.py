@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from storeops.cli.opening import Opener
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
 from storeops.knowledge.overlap import overlap as measure_overlap
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -10,7 +10,7 @@ from pydantic import StrictStr, ValidationError
 
 from storeops import Frozen, Interrupted, Orchestrator, Outcome, Reply, StoreOpsError
 from storeops.cli.opening import Opener
-from storeops.request import UNSTORABLE
+from storeops.core.request import UNSTORABLE
 
 _LONGEST_LINE = 1_000_000
 

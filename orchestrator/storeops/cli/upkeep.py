@@ -5,7 +5,7 @@ from contextlib import closing
 import click
 
 from storeops.cli.opening import Opener
-from storeops.settings import Settings, from_environment
+from storeops.core.settings import Settings, from_environment
 from storeops.storage import migrate
 from storeops.storage.database import Database
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 
 from storeops.cli.opening import Opener
-from storeops.extras import require
+from storeops.core.extras import require
 from storeops.web import Tokens, create_app
 
 

@@ -10,14 +10,14 @@ from sqlalchemy import ColumnElement, Row, case, exists, select, true
 
 from storeops.audit.log import Kind, body_of
 from storeops.audit.view import View
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Outcome
+from storeops.core.request import checked_id
+from storeops.dialogue.reading import Move
 from storeops.evals.tables import marks
-from storeops.frozen import Frozen
-from storeops.reply import Outcome
-from storeops.request import checked_id
-from storeops.services import Services
+from storeops.runtime.services import Services
 from storeops.storage.tables import examples, log
-from storeops.understanding.reading import Move
 
 MAX_LIMIT = 1000
 RECENT_TURNS = 2000

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
-from storeops.errors import InvalidInput
-from storeops.frozen import Frozen
-from storeops.reply import Outcome
-from storeops.request import checked_id
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Outcome
+from storeops.core.request import checked_id
 
 MODEL = "model"
 """In `faults`, every language model. The classifiers behind them still answer."""

@@ -9,18 +9,18 @@ from sqlalchemy import Row, Table, func, select
 from storeops.audit.log import Effect, Kind
 from storeops.audit.records import TurnRecord
 from storeops.audit.view import View
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.core.privacy import Veil, mask_phones, suffixes_in
+from storeops.core.request import UNSTORABLE, checked_id, key_of, new_id
+from storeops.dialogue.reading import Move
 from storeops.evals import reviewed
 from storeops.evals.bad_cases import BadCase, Verdict, find_bad_cases, in_stores
 from storeops.evals.tables import eval_reports, marks
-from storeops.frozen import Frozen
-from storeops.privacy import Veil, mask_phones, suffixes_in
-from storeops.request import UNSTORABLE, checked_id, key_of, new_id
-from storeops.services import Services
+from storeops.runtime.services import Services
+from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.storage.columns import ID_LENGTH, stamp
 from storeops.storage.tables import examples, log
-from storeops.understanding.classifier import OUT_OF_SCOPE
-from storeops.understanding.reading import Move
 
 if TYPE_CHECKING:
     from storeops.evals.report import Report

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from storeops.core.settings import Settings, ToolSettings
 from storeops.evals.cases import CLASSIFIER, MODEL, Mishap
-from storeops.settings import Settings, ToolSettings
-from storeops.tool import Call, Step
-from storeops.tools.attempt import Attempt, Fault
-from storeops.tools.runner import Loop, ToolRunner
-from storeops.understanding.classifier import Classification, Classifier, Query
+from storeops.execution.attempt import Attempt, Fault
+from storeops.execution.runner import Loop, ToolRunner
+from storeops.sdk.classifier import Classification, Classifier, Query
+from storeops.sdk.tool import Call, Step
 from storeops.understanding.classifiers import Classifiers
 from storeops.understanding.llm.chain import Chain
 from storeops.understanding.llm.meter import Meter

@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from storeops.core.reply import Reply
 from storeops.evals.cases import Expectation, RowChange
-from storeops.pack import Snapshot
-from storeops.reply import Reply
+from storeops.sdk.pack import Snapshot
 
 # With a leading zero it is an id, and 007 is not 7.
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([Ee][-+][0-9]{1,3})?")

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from storeops.core.frozen import Frozen
 from storeops.evals.results import CaseResult, TurnResult
-from storeops.frozen import Frozen
 
 
 class Share(Frozen):

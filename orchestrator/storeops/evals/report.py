@@ -9,11 +9,11 @@ from typing import Self
 
 from pydantic import ValidationError
 
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
 from storeops.evals.cases import first_complaint
 from storeops.evals.metrics import HEADINGS, Metrics
 from storeops.evals.results import CaseResult, TurnResult
-from storeops.frozen import Frozen
 
 
 class Comparison(Frozen):

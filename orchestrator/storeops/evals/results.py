@@ -1,7 +1,7 @@
 """What happened in one case."""
 
-from storeops.frozen import Frozen
-from storeops.reply import Outcome
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Outcome
 
 NO_SKILL = "none"
 

@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from storeops.reply import Outcome
-from storeops.services import Services
-from storeops.skills import Skill
+from storeops.core.reply import Outcome
+from storeops.runtime.services import Services
+from storeops.sdk.classifier import OUT_OF_SCOPE, Query, SlotSpec
+from storeops.sdk.skill import Skill
+from storeops.sdk.utterance import Utterance
 from storeops.understanding import framing
-from storeops.understanding.classifier import OUT_OF_SCOPE, Query, SlotSpec
 from storeops.understanding.hearing import hear, nobody_in
 from storeops.understanding.llm.prompt import intent_prompt
 from storeops.understanding.llm.schema import ROOT, UNKNOWN
-from storeops.understanding.utterance import Utterance
 
 _NOT_AN_OPENING = (Outcome.DONE, Outcome.CANCELLED, Outcome.FAILED, Outcome.AWAITING_APPROVAL)
 

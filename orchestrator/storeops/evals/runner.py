@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Self
 
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
+from storeops.core.reply import Reply
 from storeops.evals import judging
 from storeops.evals.cases import MODEL, Case, CaseTurn
 from storeops.evals.report import Report
 from storeops.evals.results import NO_SKILL, CaseResult, TurnResult
 from storeops.evals.sandbox import Sandbox
-from storeops.orchestrator import Orchestrator
-from storeops.reply import Reply
-from storeops.understanding.language import language_of
+from storeops.language.text import language_of
+from storeops.runtime.orchestrator import Orchestrator
 
 
 class Evaluator:

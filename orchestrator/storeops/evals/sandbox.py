@@ -10,15 +10,15 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 from storeops.builtin import builtin_pack
-from storeops.errors import ConfigurationError
+from storeops.builtin.tools import ENGINE_TOOLS
+from storeops.core.errors import ConfigurationError
+from storeops.core.settings.messages import NotifySettings
 from storeops.evals.copying import copy_store, make_disposable, restore
 from storeops.evals.injection import Faults, FaultyClassifiers, FaultyTools
-from storeops.messages.settings import NotifySettings
-from storeops.orchestrator import Orchestrator
-from storeops.pack import Pack, PackFactory, Snapshot
-from storeops.registry import Registry
+from storeops.runtime.orchestrator import Orchestrator
+from storeops.sdk.pack import Pack, PackFactory, Snapshot
+from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
-from storeops.tools.engine import ENGINE_TOOLS
 from storeops.understanding.classifiers import Classifiers
 
 

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
-from storeops.errors import ConfigurationError, InvalidInput
+from storeops.core.errors import ConfigurationError, InvalidInput
+from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge import readers
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.checks import DocumentCheck, Finding, findings
 from storeops.knowledge.chunking import Chunk, chunks_of
 from storeops.knowledge.records import AddReport, Document, Passage
-from storeops.knowledge.settings import KnowledgeSettings
 from storeops.knowledge.shelf import Encoding, Shelf, Volume
 from storeops.knowledge.tables import NAME_LENGTH
 from storeops.storage.columns import ID_LENGTH
@@ -21,7 +21,7 @@ from storeops.storage.database import Database
 
 if TYPE_CHECKING:
     from storeops.knowledge.searching import Searcher
-    from storeops.understanding.classifier import Embedder
+    from storeops.sdk.classifier import Embedder
 
 MAX_QUERY_LENGTH = 2000
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from storeops.frozen import Frozen
+from storeops.core.frozen import Frozen
 
 if TYPE_CHECKING:
     from storeops.knowledge.blocks import Block

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from storeops.errors import ConfigurationError
-from storeops.knowledge.settings import EmbeddingSettings
+from storeops.core.errors import ConfigurationError
+from storeops.core.settings.knowledge import EmbeddingSettings
 
 if TYPE_CHECKING:
-    from storeops.understanding.classifier import Embedder
+    from storeops.sdk.classifier import Embedder
 
 
 def embedder_from(settings: EmbeddingSettings) -> "Embedder | None":

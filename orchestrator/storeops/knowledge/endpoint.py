@@ -9,11 +9,11 @@ import httpx
 import numpy as np
 from numpy.typing import NDArray
 
-from storeops.errors import ModelError
-from storeops.http import send
-from storeops.http_pool import Pool
-from storeops.knowledge.settings import EmbeddingSettings
-from storeops.resilience import Breaker, backoff
+from storeops.core.errors import ModelError
+from storeops.core.resilience import Breaker, backoff
+from storeops.core.settings.knowledge import EmbeddingSettings
+from storeops.net.http import send
+from storeops.net.http_pool import Pool
 
 _PASSING_STATUSES = (408, 409, 429)
 _FAILURES_BEFORE_A_PAUSE, _PAUSE_SECONDS = 3, 30

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge.chunking import Chunk, sentences
 from storeops.knowledge.lexicon import Lexicon, bundled
 from storeops.knowledge.loading import Loaded, fields, load
@@ -14,7 +15,6 @@ from storeops.knowledge.matching import best_rows
 from storeops.knowledge.postings import Mask, Weights
 from storeops.knowledge.question import Question
 from storeops.knowledge.records import Document
-from storeops.knowledge.settings import KnowledgeSettings
 from storeops.knowledge.shelf import Shelf
 
 

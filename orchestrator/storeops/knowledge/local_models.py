@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storeops.errors import ModelError
-from storeops.extras import require
+from storeops.core.errors import ModelError
+from storeops.core.extras import require
 
 
 class _LocalModel:

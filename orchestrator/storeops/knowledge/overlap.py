@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from storeops.errors import InvalidInput
-from storeops.frozen import Frozen
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
 from storeops.knowledge.base import KnowledgeBase
 
 HEALTHY, COPIED = 0.1, 0.3

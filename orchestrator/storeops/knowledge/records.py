@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from storeops.frozen import Frozen
+from storeops.core.frozen import Frozen
 from storeops.knowledge.checks import Finding
 
 

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from storeops.errors import ModelError
+from storeops.core.errors import ModelError
+from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge.checks import DocumentCheck, masked
 from storeops.knowledge.index import Index, Scope
 from storeops.knowledge.local_models import CrossEncoder
 from storeops.knowledge.quoting import quote
 from storeops.knowledge.records import Passage
-from storeops.knowledge.settings import KnowledgeSettings
 from storeops.knowledge.shelf import Shelf
 
 if TYPE_CHECKING:
-    from storeops.understanding.classifier import Embedder
+    from storeops.sdk.classifier import Embedder
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, select, update
 
-from storeops.errors import ConfigurationError, StorageError
+from storeops.core.errors import ConfigurationError, StorageError
 from storeops.knowledge import tables
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.chunking import Chunk

@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from storeops.errors import StoreOpsError
-from storeops.frozen import Frozen
-from storeops.messages.settings import NotifySettings
+from storeops.core.errors import StoreOpsError
+from storeops.core.frozen import Frozen
+from storeops.core.settings.messages import NotifySettings
 
 
 class Message(Frozen):

@@ -14,11 +14,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from storeops.errors import StorageError
-from storeops.frozen import Frozen
+from storeops.core.errors import StorageError
+from storeops.core.frozen import Frozen
+from storeops.core.resilience import backoff
+from storeops.core.settings.messages import NotifySettings
 from storeops.messages.notifier import Message, Notifier, NotSent, Throttled
-from storeops.messages.settings import NotifySettings
-from storeops.resilience import backoff
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import outbox

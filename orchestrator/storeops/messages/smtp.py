@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 
-from storeops.errors import ConfigurationError
+from storeops.core.errors import ConfigurationError
+from storeops.core.settings.messages import NotifySettings
 from storeops.messages.notifier import Message, NotSent
-from storeops.messages.settings import NotifySettings
 
 _ADDRESS = re.compile(r"[\w%+'-]+(\.[\w%+'-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 

@@ -11,8 +11,8 @@ from typing import ClassVar
 
 from pydantic import SecretStr
 
-from storeops.http_pool import Pool
 from storeops.messages.notifier import Message, NotSent, Throttled
+from storeops.net.http_pool import Pool
 
 _MESSAGES_A_MINUTE = 20  # Past this, DingTalk silences the robot for ten minutes.
 _CUT = "\n…\n"
@@ -58,7 +58,7 @@ class _Robot:
     def _post(self, text: str) -> int:
         import httpx
 
-        from storeops.http import send
+        from storeops.net.http import send
 
         url = httpx.URL(self._url.get_secret_value()).copy_merge_params(self._signature())
         body = {"msgtype": "text", "text": {"content": text}}

@@ -13,8 +13,8 @@ from weakref import WeakSet
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
-from storeops.errors import ConfigurationError, StorageError
-from storeops.extras import require
+from storeops.core.errors import ConfigurationError, StorageError
+from storeops.core.extras import require
 
 TIMEOUT_SECONDS = 10.0
 _DEADLOCKS = ("40P01", 1213)  # PostgreSQL's code, and MySQL's

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import Connection, column, inspect, select, table
 
-from storeops.errors import StorageError
+from storeops.core.errors import StorageError
 from storeops.storage.columns import PREFIX
 from storeops.storage.database import Database
 from storeops_migrations import HEAD, VERSION_TABLE

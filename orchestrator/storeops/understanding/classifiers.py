@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from storeops.errors import ConfigurationError
+from storeops.core.errors import ConfigurationError
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.classifier import OUT_OF_SCOPE, Classification, Classifier, Query
+from storeops.sdk.slot_types import WholeText
 from storeops.storage.tables import examples as reviewed_examples
-from storeops.understanding.classifier import OUT_OF_SCOPE, Classification, Classifier, Query
-from storeops.understanding.slot_types import WholeText
-from storeops.understanding.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from storeops.services import Services
+    from storeops.runtime.services import Services
     from storeops.understanding.embedded.classifier import EmbeddedClassifier
 
 _REVIEWS_FRESH_SECONDS = 60.0

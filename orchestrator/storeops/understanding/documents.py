@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from storeops.knowledge.checks import Claim, DocumentCheck
-from storeops.tool import Call
+from storeops.language.text import normalise
+from storeops.sdk.tool import Call
+from storeops.sdk.utterance import Utterance
 from storeops.understanding.hearing import call_to, hear, nobody_in
-from storeops.understanding.language import normalise
-from storeops.understanding.utterance import Utterance
 
 if TYPE_CHECKING:
-    from storeops.services import Services
+    from storeops.runtime.services import Services
 
 ClaimFinder = Callable[[Utterance, Call], Iterable[Claim]]
 """Finds the figures in a piece of a document that live data also holds."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from storeops.skills import Skill
-from storeops.understanding.classifier import OUT_OF_SCOPE, Classification
-from storeops.understanding.utterance import Utterance
+from storeops.sdk.classifier import OUT_OF_SCOPE, Classification
+from storeops.sdk.skill import Skill
+from storeops.sdk.utterance import Utterance
 
 BEYOND_DOUBT = 0.9
 _CONTENDER = 0.08

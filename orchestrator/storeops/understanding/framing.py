@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from storeops.memory import Frame
-from storeops.skills import Skill
+from storeops.dialogue.memory import Frame
+from storeops.language.mention import Mention
+from storeops.sdk.skill import Skill
+from storeops.sdk.slot import Slot, one_of
+from storeops.sdk.slot_types import WholeText, spans_of
+from storeops.sdk.utterance import Utterance, blanked
 from storeops.understanding import remarks
-from storeops.understanding.mention import Mention
-from storeops.understanding.slot import Slot, one_of
-from storeops.understanding.slot_types import WholeText, spans_of
-from storeops.understanding.utterance import Utterance, blanked
 
 Given = Mapping[str, str | list[str]]
 Focus = Mapping[str, list[Mention]]

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from storeops.phrases.words import Lexicon
-from storeops.understanding.language import HAN, normalise
+from storeops.language.text import HAN, normalise
+from storeops.language.words import Lexicon
 
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 

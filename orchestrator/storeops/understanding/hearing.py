@@ -6,20 +6,20 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from storeops.directory import Member, Store
-from storeops.memory import Memory
-from storeops.skills import Skill
-from storeops.tool import Call
+from storeops.core.directory import Member, Store
+from storeops.dialogue.memory import Memory
+from storeops.language.expressions import find_numbers
+from storeops.language.mention import Mention
+from storeops.language.text import lower, normalise
+from storeops.sdk.classifier import Classification, Query
+from storeops.sdk.resolver import Scene
+from storeops.sdk.skill import Skill
+from storeops.sdk.tool import Call
+from storeops.sdk.utterance import Utterance, choose_among
 from storeops.understanding import evidence, strangers
-from storeops.understanding.classifier import Classification, Query
-from storeops.understanding.expressions import find_numbers
-from storeops.understanding.language import lower, normalise
-from storeops.understanding.mention import Mention
-from storeops.understanding.resolver import Scene
-from storeops.understanding.utterance import Utterance, choose_among
 
 if TYPE_CHECKING:
-    from storeops.services import Services
+    from storeops.runtime.services import Services
 
 
 def hear(services: "Services", member: Member, now: datetime, text: str) -> Utterance:

@@ -1,9 +1,9 @@
 """Telling an instruction from a question or a negation. Neither of those may lead to a write."""
 
-from storeops.skills import Skill
+from storeops.language.text import is_han
+from storeops.sdk.skill import Skill
+from storeops.sdk.utterance import Span, Utterance
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import is_han
-from storeops.understanding.utterance import Span, Utterance
 
 
 def is_question(said: Utterance) -> bool:

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from storeops.understanding.language import units
-from storeops.understanding.mention import Mention
-from storeops.understanding.slot import Slot
-from storeops.understanding.utterance import Span, Utterance
+from storeops.language.mention import Mention
+from storeops.language.text import units
+from storeops.sdk.slot import Slot
+from storeops.sdk.utterance import Span, Utterance
 
 
 def in_passing(said: Utterance, slot: Slot) -> list[Mention]:

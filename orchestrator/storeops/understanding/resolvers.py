@@ -4,11 +4,11 @@ import re
 import time
 from collections.abc import Iterator
 
-from storeops.directory import Directory
-from storeops.understanding.expressions import find_money, find_periods, find_rates
-from storeops.understanding.mention import Mention, Strength
-from storeops.understanding.names import Names
-from storeops.understanding.resolver import Resolver, Scene
+from storeops.core.directory import Directory
+from storeops.language.expressions import find_money, find_periods, find_rates
+from storeops.language.mention import Mention, Strength
+from storeops.sdk.names import Names
+from storeops.sdk.resolver import Resolver, Scene
 
 _CODE_NOT_A_FIGURE = re.compile(r"\d{7,}")
 _LIKE_A_SUM = re.compile(r"\d+\.\d(?:\d(?!\d)|(?! ?\w))")

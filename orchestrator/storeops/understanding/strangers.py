@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from storeops.understanding.language import BREAK, is_han
-from storeops.understanding.mention import Candidate, Mention, Strength
-from storeops.understanding.utterance import Utterance
+from storeops.language.mention import Candidate, Mention, Strength
+from storeops.language.text import BREAK, is_han
+from storeops.sdk.utterance import Utterance
 
 _LONGEST_NAME = 12
 _WIDENINGS = sorted(product(range(3), repeat=2), key=sum)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from storeops.memory import Frame, SlotQuestion
-from storeops.skills import Skill
+from storeops.dialogue.memory import Frame, SlotQuestion
+from storeops.language.mention import Mention
+from storeops.sdk.classifier import Classification
+from storeops.sdk.skill import Skill
 from storeops.understanding import framing, mood
-from storeops.understanding.classifier import Classification
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.mention import Mention
 
 
 def by_another_request(hearing: Hearing, frame: Frame, taken: framing.Taken, found: Classification) -> bool:

@@ -4,11 +4,12 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
-from storeops.memory import Memory
-from storeops.privacy import mask_phones
+from storeops.core.privacy import mask_phones
+from storeops.dialogue.memory import Memory
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Strength
+from storeops.language.text import language_of
 from storeops.understanding.hearing import Hearing, hear, nobody_in
-from storeops.understanding.language import language_of
-from storeops.understanding.mention import Strength
 from storeops.understanding.moves import (
     answer,
     cancel,
@@ -21,11 +22,10 @@ from storeops.understanding.moves import (
     sibling,
     strike,
 )
-from storeops.understanding.reading import Move, Reading
 
 if TYPE_CHECKING:
-    from storeops.services import Services
-    from storeops.turn import Turn
+    from storeops.runtime.services import Services
+    from storeops.runtime.turn import Turn
 
 _MOVES_WHILE_WAITING = (confirm, cancel, pick, answer, strike, sibling, correct, several)
 _MOVES_OTHERWISE = (confirm, cancel, sibling, follow_up, several)

@@ -3,15 +3,15 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING
 
-from storeops.extras import require
-from storeops.settings import from_environment
+from storeops.core.extras import require
+from storeops.core.settings import from_environment
 from storeops.web.settings import WebSettings
 from storeops.web.tokens import Tokens
 
 if TYPE_CHECKING:
     from fastapi import FastAPI, Request
 
-    from storeops.orchestrator import Orchestrator
+    from storeops.runtime.orchestrator import Orchestrator
 
 __all__ = ["Authenticator", "Tokens", "WebSettings", "create_app"]
 

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from storeops.audit.records import AuditPage, TurnRecord
 from storeops.audit.search import MAX_LIMIT
 from storeops.changes.tickets import Ticket
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Outcome, Reply
 from storeops.evals.feedback import MAX_COMMENT
-from storeops.frozen import Frozen
-from storeops.reply import Outcome, Reply
 from storeops.storage.columns import ID_LENGTH
 from storeops.storage.migrate import revision
 from storeops.web.desk import Decision, Desk, Language, WaitingApproval

@@ -12,8 +12,8 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from storeops.errors import Interrupted, InvalidInput, StoreOpsError
-from storeops.request import UNSTORABLE
+from storeops.core.errors import Interrupted, InvalidInput, StoreOpsError
+from storeops.core.request import UNSTORABLE
 from storeops.web import api, console
 from storeops.web.envelope import Envelope
 from storeops.web.site import Site

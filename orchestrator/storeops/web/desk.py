@@ -11,10 +11,10 @@ from fastapi.concurrency import run_in_threadpool
 from storeops.audit.records import AuditPage, TurnRecord
 from storeops.audit.search import Filters
 from storeops.changes.tickets import PERMISSION, Ticket
-from storeops.directory import Member
-from storeops.frozen import Frozen
-from storeops.reply import Reply
-from storeops.request import checked_id
+from storeops.core.directory import Member
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Reply
+from storeops.core.request import checked_id
 from storeops.web.site import Site
 
 HANDLE_TICKETS = PERMISSION

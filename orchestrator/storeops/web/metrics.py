@@ -2,8 +2,8 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
+from storeops.core.reply import Reply
 from storeops.messages.outbox import Outbox
-from storeops.reply import Reply
 
 
 class Metrics:

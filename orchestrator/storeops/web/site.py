@@ -10,8 +10,8 @@ from cachetools import LRUCache
 from fastapi import Depends, HTTPException, Request
 
 from storeops.audit.verify import Verification
-from storeops.orchestrator import Orchestrator
-from storeops.resilience import RateLimit
+from storeops.core.resilience import RateLimit
+from storeops.runtime.orchestrator import Orchestrator
 from storeops.web import Authenticator
 from storeops.web.metrics import Metrics
 from storeops.web.settings import WebSettings

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from storeops.errors import InvalidInput
-from storeops.frozen import Frozen
-from storeops.request import checked_id
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.core.request import checked_id
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.web.tables import sessions, tokens
 
 if TYPE_CHECKING:
-    from storeops.orchestrator import Orchestrator
+    from storeops.runtime.orchestrator import Orchestrator
 
 _TOKENS = select(*tokens.c["id", "user_id", "label", "created_at"]).order_by(tokens.c.created_at)
 

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-from storeops.errors import ConfigurationError, InvalidInput
+from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.knowledge.blocks import Block
 
 _MAX_UNPACKED_BYTES = 200_000_000

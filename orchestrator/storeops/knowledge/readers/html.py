@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from storeops.extras import require
+from storeops.core.extras import require
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import decoded
 from storeops.knowledge.readers.rows import table

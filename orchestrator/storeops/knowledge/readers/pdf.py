@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from storeops.errors import InvalidInput
-from storeops.extras import require
+from storeops.core.errors import InvalidInput
+from storeops.core.extras import require
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import paragraphs
 

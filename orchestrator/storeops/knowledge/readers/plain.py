@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.chunking import LIST_ITEM
 from storeops.knowledge.readers.rows import QUESTION_LEVEL

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from storeops.errors import InvalidInput
+from storeops.core.errors import InvalidInput
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import decoded
 from storeops.knowledge.readers.rows import Row, is_question_header, table

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count, groupby, pairwise
 from typing import Any
 
-from storeops.extras import require
+from storeops.core.extras import require
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import heading_in
 from storeops.knowledge.readers.rows import table

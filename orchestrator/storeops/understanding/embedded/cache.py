@@ -10,8 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+from storeops.core.settings.embedded import EmbeddedSettings
 from storeops.understanding.embedded.model import Model
-from storeops.understanding.embedded.settings import EmbeddedSettings
 
 logger = logging.getLogger("storeops")
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from storeops.errors import ConfigurationError, ModelError
-from storeops.understanding.classifier import OUT_OF_SCOPE, Classification, Embedder, Query
+from storeops.core.errors import ConfigurationError, ModelError
+from storeops.core.settings.embedded import EmbeddedSettings
+from storeops.sdk.classifier import OUT_OF_SCOPE, Classification, Embedder, Query
 from storeops.understanding.embedded.cache import ModelCache
 from storeops.understanding.embedded.model import Model
-from storeops.understanding.embedded.settings import EmbeddedSettings
 
 logger = logging.getLogger("storeops")
 

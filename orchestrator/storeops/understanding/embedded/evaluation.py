@@ -7,9 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from storeops.errors import InvalidInput
-from storeops.frozen import Frozen
-from storeops.understanding.classifier import OUT_OF_SCOPE
+from storeops.core.errors import InvalidInput
+from storeops.core.frozen import Frozen
+from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.understanding.embedded.classifier import EmbeddedClassifier, Examples
 
 

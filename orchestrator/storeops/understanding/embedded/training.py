@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 from sklearn.svm import LinearSVC
 
-from storeops.understanding.classifier import OUT_OF_SCOPE, Embedder
+from storeops.sdk.classifier import OUT_OF_SCOPE, Embedder
 from storeops.understanding.embedded.calibration import calibrate
 from storeops.understanding.embedded.features import Floats, Grams, Vocabulary, grams_of, tokens_of
 from storeops.understanding.embedded.model import Model, Scorer

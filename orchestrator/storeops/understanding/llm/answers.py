@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from storeops.errors import ModelError
-from storeops.understanding.classifier import OUT_OF_SCOPE, Classification, Intent, SlotSpec
+from storeops.core.errors import ModelError
+from storeops.sdk.classifier import OUT_OF_SCOPE, Classification, Intent, SlotSpec
 from storeops.understanding.llm.schema import ROOT, UNKNOWN
 
 # Numbers stay as written, so that 19.90 is still found in the user's text.

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Protocol
 
-from storeops.settings import Settings
-from storeops.understanding.classifier import Classification, Classifier, Intent, Query
+from storeops.core.settings import Settings
+from storeops.sdk.classifier import Classification, Classifier, Intent, Query
 from storeops.understanding.llm.answers import read_classification
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.models import Models, reason_for

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from storeops.errors import ModelError
-from storeops.understanding.classifier import ModelCall
-from storeops.understanding.llm.settings import ModelSettings
+from storeops.core.errors import ModelError
+from storeops.core.settings.models import ModelSettings
+from storeops.sdk.classifier import ModelCall
 
 
 @dataclass

@@ -7,16 +7,16 @@ from urllib.parse import urlsplit
 
 from pydantic_core import to_json
 
-from storeops.errors import ModelError
-from storeops.http_pool import Pool
-from storeops.resilience import Breaker, backoff
-from storeops.telemetry import span
-from storeops.understanding.classifier import ModelCall
+from storeops.core.errors import ModelError
+from storeops.core.resilience import Breaker, backoff
+from storeops.core.settings.models import ModelSettings
+from storeops.core.telemetry import span
+from storeops.net.http_pool import Pool
+from storeops.sdk.classifier import ModelCall
 from storeops.understanding.llm.answers import Unusable
 from storeops.understanding.llm.meter import Meter, estimate_tokens
 from storeops.understanding.llm.profiles import Profile, profile_for
 from storeops.understanding.llm.prompt import Prompt, storable
-from storeops.understanding.llm.settings import ModelSettings
 from storeops.understanding.llm.wire import Completion, Failure, completion_of
 
 Value = TypeVar("Value")
@@ -117,7 +117,7 @@ class ChatModel:
     def _post(self, body: dict[str, Any], deadline: float) -> Completion:
         import httpx
 
-        from storeops.http import send
+        from storeops.net.http import send
 
         try:
             response = send(

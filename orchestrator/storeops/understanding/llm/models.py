@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from storeops.errors import ConfigurationError, ModelError
-from storeops.settings import Settings
+from storeops.core.errors import ConfigurationError, ModelError
+from storeops.core.settings import Settings
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.model import ChatModel
 from storeops.understanding.llm.prompt import Prompt

@@ -4,9 +4,9 @@ import time
 from contextlib import closing
 from functools import partial
 
-from storeops.errors import ModelError
-from storeops.settings import Settings
-from storeops.understanding.classifier import Intent, Query, SlotSpec
+from storeops.core.errors import ModelError
+from storeops.core.settings import Settings
+from storeops.sdk.classifier import Intent, Query, SlotSpec
 from storeops.understanding.llm.answers import read_classification
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.model import ChatModel

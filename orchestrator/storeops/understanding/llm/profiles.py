@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from storeops.errors import ConfigurationError
-from storeops.frozen import Frozen
-from storeops.understanding.llm.settings import JsonMode, ModelSettings
+from storeops.core.errors import ConfigurationError
+from storeops.core.frozen import Frozen
+from storeops.core.settings.models import JsonMode, ModelSettings
 
 _LOOSER: dict[JsonMode, JsonMode] = {"schema": "object", "object": "prompt"}
 

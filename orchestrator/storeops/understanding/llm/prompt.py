@@ -7,8 +7,8 @@ from functools import lru_cache
 from string import Template
 from typing import Any, Self
 
-from storeops.request import UNSTORABLE
-from storeops.understanding.classifier import Intent, Query, SlotSpec
+from storeops.core.request import UNSTORABLE
+from storeops.sdk.classifier import Intent, Query, SlotSpec
 from storeops.understanding.llm.profiles import data_file
 from storeops.understanding.llm.schema import schema_for
 

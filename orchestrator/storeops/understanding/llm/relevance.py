@@ -1,6 +1,6 @@
 """The knowledge base's optional filter: a model says whether a passage answers a question."""
 
-from storeops.privacy import mask_phones
+from storeops.core.privacy import mask_phones
 from storeops.understanding.llm.answers import read_relevance
 from storeops.understanding.llm.meter import current_meter
 from storeops.understanding.llm.models import Models

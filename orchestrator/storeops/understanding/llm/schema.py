@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from storeops.understanding.classifier import Intent, SlotSpec
+from storeops.sdk.classifier import Intent, SlotSpec
 
 UNKNOWN = "unknown"
 ROOT = "request"

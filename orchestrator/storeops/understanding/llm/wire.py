@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, NonNegativeInt
 
-from storeops.errors import ModelError
+from storeops.core.errors import ModelError
 
 if TYPE_CHECKING:
     import httpx

@@ -1,10 +1,10 @@
 """Answering a free-text question. The words are kept whole, and names inside them overwrite no other slot."""
 
-from storeops.memory import SlotQuestion
+from storeops.dialogue.memory import SlotQuestion
+from storeops.dialogue.reading import Move, Reading
 from storeops.understanding import framing
 from storeops.understanding.hearing import Hearing
 from storeops.understanding.mood import is_question
-from storeops.understanding.reading import Move, Reading
 
 
 def read(hearing: Hearing) -> Reading | None:

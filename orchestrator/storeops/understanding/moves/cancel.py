@@ -1,11 +1,11 @@
 """No, never mind. It works at any question, a free-text one included."""
 
-from storeops.memory import SlotQuestion
+from storeops.dialogue.memory import SlotQuestion
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.text import word_count
+from storeops.sdk.utterance import Utterance
 from storeops.understanding import mood
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import word_count
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.utterance import Utterance
 
 _LONGEST_AFTERTHOUGHT = 6
 

@@ -6,11 +6,11 @@ So the lists hold whole phrases, and whatever they do not cover makes the messag
 
 import re
 
-from storeops.memory import Frame, Pending
+from storeops.dialogue.memory import Frame, Pending
+from storeops.dialogue.reading import Move, Reading
+from storeops.sdk.utterance import Utterance, blanked
 from storeops.understanding import framing, mood
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.utterance import Utterance, blanked
 
 _YES = ("yes", "firm_yes")
 _HARMLESS = " ,.!~、。"

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from storeops.memory import ChangeQuestion, Frame, SlotQuestion
+from storeops.dialogue.memory import ChangeQuestion, Frame, SlotQuestion
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Mention
+from storeops.language.text import BREAK, is_han, unit_spans, word_count
+from storeops.sdk.classifier import Classification
+from storeops.sdk.utterance import Utterance
 from storeops.understanding import framing, mood, strangers, takeover
-from storeops.understanding.classifier import Classification
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import BREAK, is_han, unit_spans, word_count
-from storeops.understanding.mention import Mention
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.utterance import Utterance
 
 _BRIEF = 8
 _YES = ("yes", "firm_yes")

@@ -1,10 +1,10 @@
 """The last request again, about something else: "and last week?", "那雪碧呢"."""
 
-from storeops.memory import Frame
+from storeops.dialogue.memory import Frame
+from storeops.dialogue.reading import Move, Reading
 from storeops.understanding import framing, mood
 from storeops.understanding.hearing import Hearing
 from storeops.understanding.moves.correct import with_unknown_name
-from storeops.understanding.reading import Move, Reading
 
 
 def read(hearing: Hearing) -> Reading | None:

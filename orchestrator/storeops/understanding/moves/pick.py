@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
-from storeops.memory import Frame, SkillQuestion, SlotQuestion
-from storeops.say import Say
+from storeops.dialogue.memory import Frame, SkillQuestion, SlotQuestion
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Candidate, Mention
+from storeops.language.sizes import Size, size_in
+from storeops.language.text import lower, normalise
+from storeops.sdk.say import Say
+from storeops.sdk.slot import Slot
 from storeops.understanding import framing, mood
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import lower, normalise
-from storeops.understanding.mention import Candidate, Mention
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.sizes import Size, size_in
-from storeops.understanding.slot import Slot
 
 _POSITION = re.compile(
     r"(?:第|#|no\.? ?|number |option )?(\d{1,2}|[一二两三四五六七八九十]{1,2})(?:st|nd|rd|th|[个项条种款号.])?"

@@ -1,13 +1,13 @@
 """A new request: the one move that takes a classifier."""
 
-from storeops.memory import Frame
-from storeops.skills import Skill
+from storeops.dialogue.memory import Frame
+from storeops.dialogue.reading import Move, Reading
+from storeops.sdk.classifier import Classification
+from storeops.sdk.skill import Skill
 from storeops.understanding import framing, mood
-from storeops.understanding.classifier import Classification
 from storeops.understanding.evidence import BEYOND_DOUBT
 from storeops.understanding.hearing import Hearing
 from storeops.understanding.moves import correct, follow_up
-from storeops.understanding.reading import Move, Reading
 
 _DOCUMENTS = "knowledge_answer"
 _LIKELY = 0.5

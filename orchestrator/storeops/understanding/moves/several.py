@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from storeops.memory import Frame
+from storeops.dialogue.memory import Frame
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Mention
+from storeops.language.text import word_count
+from storeops.sdk.classifier import OUT_OF_SCOPE
+from storeops.sdk.utterance import Utterance
 from storeops.understanding import framing
-from storeops.understanding.classifier import OUT_OF_SCOPE
 from storeops.understanding.evidence import lacks_signs
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import word_count
-from storeops.understanding.mention import Mention
 from storeops.understanding.mood import is_asked_for, is_question
 from storeops.understanding.moves import request
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.utterance import Utterance
 
 _MOST_CUTS = 6
 _MOST_REQUESTS = 4

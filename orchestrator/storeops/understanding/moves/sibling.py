@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from storeops.memory import SlotQuestion
+from storeops.dialogue.memory import SlotQuestion
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Mention, Strength
+from storeops.language.sizes import size_in
+from storeops.sdk.utterance import Utterance
 from storeops.understanding import framing, mood
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.mention import Mention, Strength
-from storeops.understanding.reading import Move, Reading
-from storeops.understanding.sizes import size_in
-from storeops.understanding.utterance import Utterance
 
 _PIECE = re.compile(r"\d+(?:\.\d+)?[a-z]*|[a-z]+|[^\W\d_a-z]")
 _MOST_PIECES, _MOST_THINGS, _LONGEST_NAME = 2, 3, 12

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from storeops.dialogue.reading import Move, Reading
+from storeops.language.mention import Mention
+from storeops.language.text import word_count
 from storeops.understanding import framing, mood
 from storeops.understanding.hearing import Hearing
-from storeops.understanding.language import word_count
-from storeops.understanding.mention import Mention
-from storeops.understanding.reading import Move, Reading
 
 
 def read(hearing: Hearing) -> Reading | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, field_validator
 
-from storeops.reply import Outcome
+from storeops.core.reply import Outcome
 from storeops.web.console.diagram import diagram
 from storeops.web.console.page import SignedIn
 from storeops.web.desk import READ_AUDIT

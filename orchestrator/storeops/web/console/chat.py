@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from storeops.audit.records import TurnRecord, TurnSummary
-from storeops.reply import Reply
-from storeops.request import key_of, new_id
+from storeops.core.reply import Reply
+from storeops.core.request import key_of, new_id
 from storeops.web.console.charts import Chart, by_day
 from storeops.web.console.page import SignedIn, StorePage
 

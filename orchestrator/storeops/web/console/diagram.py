@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from storeops.machine import EDGES, State, Transition
+from storeops.core.machine import EDGES, State, Transition
 
 _INIT, _CLARIFY, _TOOL, _VERIFY, _ANSWER, _FAIL = State
 _CENTRES = {

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from storeops.errors import ConfigurationError, InvalidInput
+from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.web.console.page import SignedIn, StorePage
 from storeops.web.desk import WRITE_DOCUMENTS
 

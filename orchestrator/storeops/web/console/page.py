@@ -12,7 +12,7 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from storeops.reply import Outcome
+from storeops.core.reply import Outcome
 from storeops.web import desk as rights
 from storeops.web.console.prose import blocks, unbroken
 from storeops.web.desk import Desk, Language

@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from storeops.machine import State
-from storeops.reply import Outcome
+from storeops.core.machine import State
+from storeops.core.reply import Outcome
 from storeops.web.console.charts import by_day
 from storeops.web.console.page import SignedIn
 from storeops.web.desk import REVIEW_QUALITY

@@ -1,0 +1,62 @@
+"""Tools over the engine's own data. Any pack's skill may list them."""
+
+from datetime import date, datetime, time, timedelta
+from typing import TYPE_CHECKING, Any
+
+from storeops.changes import history
+from storeops.changes.approvals import Approval, Status
+from storeops.knowledge.records import Passage
+from storeops.sdk.tool import Call, Step, read_tool, write_tool
+
+if TYPE_CHECKING:
+    from storeops.runtime.services import Services
+
+
+def _services(call: Call) -> "Services":
+    services: Services = call.backend
+    return services
+
+
+@read_tool("knowledge.read")
+def knowledge_search(call: Call, question: str) -> list[Passage]:
+    return _services(call).knowledge.search(question, store_id=call.store_id, today=call.today)
+
+
+@read_tool("history.read")
+def history_search(
+    call: Call, subjects: list[str], start: date | None, end: date | None, limit: int
+) -> history.History:
+    """The changes made in this store, newest first, to any of `subjects` or to anything, on inclusive days."""
+
+    def midnight(day: date) -> datetime:
+        return datetime.combine(day, time(), call.now.tzinfo)
+
+    since, before = midnight(start) if start else None, midnight(end + timedelta(days=1)) if end else None
+    return history.search(_services(call).database, call.store_id, subjects, since, before, limit)
+
+
+@read_tool("approval.list")
+def approval_waiting(call: Call) -> list[Approval]:
+    return _services(call).approvals.waiting(call.store_id, call.now)
+
+
+@read_tool("approval.decide")
+def approval_find(call: Call, approval_id: str) -> Approval | None:
+    return _services(call).approvals.get(approval_id)
+
+
+def _was_moved(call: Call) -> bool:
+    return _services(call).approvals.was_moved_under(call.arguments["approval_id"], call.key)
+
+
+def _move_back(_: bool, approval_id: str, old: Status, new: Status) -> Step[Any]:
+    return approval_move(approval_id, new, old)
+
+
+@write_tool("approval.decide", verify=_was_moved, undo=_move_back)
+def approval_move(call: Call, approval_id: str, old: Status, new: Status) -> bool:
+    _services(call).approvals.move(approval_id, old, new, call.member.user_id, call.key)
+    return True
+
+
+ENGINE_TOOLS = (knowledge_search, history_search, approval_waiting, approval_find, approval_move)

@@ -1,0 +1,1 @@
+"""What every other folder stands on: the table of transitions, the request, the reply, errors and settings."""

@@ -1,0 +1,37 @@
+"""What a message turned out to mean. It is all that the rest of the turn learns of it."""
+
+from enum import StrEnum
+
+from storeops.core.frozen import Frozen
+from storeops.dialogue.memory import Frame
+from storeops.sdk.classifier import Classification
+
+
+class Move(StrEnum):
+    REQUEST = "request"
+    YES = "yes"
+    WITHDRAW = "withdraw"
+    NEGATION = "negation"
+    UNCLEAR = "unclear"
+    """No usable answer to the question that was asked."""
+    CLOSE_CALL = "close_call"
+    GREETING = "greeting"
+    THANKS = "thanks"
+    HELP = "help"
+    OUT_OF_SCOPE = "out_of_scope"
+    TOO_MUCH = "too_much"
+    NO_CLASSIFIER = "no_classifier"
+
+
+class Reading(Frozen):
+    move: Move
+    frames: list[Frame] = []
+    continues: bool = False
+    """It answers the question that the conversation was waiting on."""
+    document_question: Frame | None = None
+    """To be looked up first: the move is made only if the documents have no answer."""
+    declined: list[str] = []
+    """Parts of the message that nothing will be done about."""
+    language: str = ""
+    pattern: str = ""
+    classifications: list[Classification] = []

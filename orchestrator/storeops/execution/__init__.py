@@ -1,0 +1,1 @@
+"""Calling tools: within limits, with permission, and on the tape."""

@@ -1,0 +1,82 @@
+"""Something recognised in a message: a name, an id, a number or a period."""
+
+from enum import IntEnum
+from typing import Any, Self
+
+from pydantic import Field
+
+from storeops.core.frozen import Frozen
+from storeops.core.reply import Option
+
+
+class Strength(IntEnum):
+    """Of two readings of the same words, the stronger wins."""
+
+    WEAK = 0
+    """Also an everyday word or number. It counts only where a slot would otherwise go empty."""
+    SHAPE = 1
+    """It looks like one, but nothing by that id is known."""
+    PLAIN = 2
+    PARTIAL = 3
+    EXACT = 4
+
+
+class Candidate(Frozen):
+    value: Any
+    label: str
+
+
+class Mention(Frozen):
+    """It is resolved if it has a `value`, ambiguous if it has `candidates` instead, and otherwise unknown."""
+
+    kind: str
+    text: str
+    value: Any = None
+    """Plain JSON."""
+    label: str = ""
+    candidates: tuple[Candidate, ...] = ()
+    left_out: int = 0
+    """How many more candidates there are."""
+    is_unknown: bool = False
+    """Its candidates are only the nearest things known."""
+    is_several: bool = False
+    """Its candidates were all named, where one is wanted."""
+    is_guess: bool = False
+    start: int = Field(0, exclude=True)
+    end: int = Field(0, exclude=True)
+    lacks_start: bool = Field(False, exclude=True)
+    """It is only the later part of a name, so unknown words just before it may make it another thing's."""
+    lacks_end: bool = Field(False, exclude=True)
+    strength: Strength = Field(Strength.EXACT, exclude=True)
+
+    @property
+    def is_resolved(self) -> bool:
+        return self.value is not None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return bool(self.candidates) and not self.is_unknown
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it stands for a known thing or things, and not for a figure or a date."""
+        return bool(self.label or self.candidates)
+
+    @property
+    def options(self) -> list[Option]:
+        return [Option(id=c.value if isinstance(c.value, str) else c.label, label=c.label) for c in self.candidates]
+
+    @property
+    def meanings(self) -> list[Candidate]:
+        return (
+            [Candidate(value=self.value, label=self.label or self.text)] if self.is_resolved else list(self.candidates)
+        )
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+    def changed(self, **fields: Any) -> Self:
+        return self.model_copy(update=fields)
+
+    def resolved_to(self, candidate: Candidate) -> "Mention":
+        return Mention(kind=self.kind, text=self.text, value=candidate.value, label=candidate.label)

@@ -1,1 +1,0 @@
-"""The words that packs bring: reply templates, word lists and example utterances."""

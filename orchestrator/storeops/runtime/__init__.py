@@ -1,0 +1,1 @@
+"""The `Orchestrator`, its wiring, and the loop that takes a turn."""

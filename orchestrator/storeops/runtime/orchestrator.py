@@ -1,0 +1,186 @@
+"""The object that a host embeds."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from storeops.changes.approvals import Approval
+from storeops.core.directory import Directory, Member
+from storeops.core.errors import InvalidInput
+from storeops.core.privacy import mask_phones
+from storeops.core.reply import Reply
+from storeops.core.request import UNSTORABLE, Request, checked_id, defect_of, new_id
+from storeops.core.settings import Settings, from_environment
+from storeops.messages.notifier import Notifier
+from storeops.runtime.dispatch import Dispatcher
+from storeops.runtime.recovery import recover_all, repeating
+from storeops.runtime.services import Services
+from storeops.sdk.classifier import Classifier, Embedder
+from storeops.sdk.pack import Pack, PackFactory
+from storeops.storage.database import Database
+from storeops.storage.migrate import ensure_current
+from storeops.understanding.understand import intent_of
+
+if TYPE_CHECKING:
+    from storeops.audit.audit import Audit
+    from storeops.evals.feedback import Feedback
+    from storeops.knowledge.base import KnowledgeBase
+
+_KEPT_OF_OVERSIZED = 200
+
+
+class Orchestrator:
+    """Make one for each process and share it between threads. All state is in the database.
+
+    Whatever is left out comes from `settings`, and those from the environment.
+    """
+
+    def __init__(
+        self,
+        database_url: str | None = None,
+        *,
+        packs: Sequence[Pack | PackFactory],
+        directory: Directory | None = None,
+        settings: Settings | None = None,
+        classifier: Classifier | None = None,
+        embedder: Embedder | None = None,
+        notifier: Notifier | None = None,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self.settings = settings or from_environment(Settings)
+        self.database = Database(database_url or self.settings.db)
+        ensure_current(self.database)
+        self._services = Services(self.database, self.settings, packs, directory, classifier, embedder, notifier)
+        self._dispatcher = Dispatcher(self._services)
+        self._threads = ThreadPoolExecutor(self.settings.concurrent_turns, thread_name_prefix="storeops-turn")
+        self.clock = clock
+        self.directory = self._services.directory
+        self.tickets = self._services.tickets
+        self.outbox = self._services.outbox
+
+    def handle(
+        self,
+        text: str,
+        *,
+        user_id: str,
+        store_id: str,
+        conversation_id: str | None = None,
+        request_id: str | None = None,
+        confirmation_id: str | None = None,
+        now: datetime | None = None,
+    ) -> Reply:
+        """Take one turn. Whatever the user typed gets a reply, which is in the log before it is returned.
+
+        Without a `conversation_id` a new conversation starts. A repeated `request_id` gets its first reply.
+        Raises `InvalidInput` for a malformed id, and `StorageError` if the turn cannot be logged.
+        """
+        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now)
+        return self._dispatcher.dispatch(request, text, None)
+
+    async def ahandle(
+        self,
+        text: str,
+        *,
+        user_id: str,
+        store_id: str,
+        conversation_id: str | None = None,
+        request_id: str | None = None,
+        confirmation_id: str | None = None,
+        now: datetime | None = None,
+    ) -> Reply:
+        """`handle` in a worker thread; async tools run on the calling loop. If cancelled, a begun turn still ends."""
+        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now)
+        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
+        return await loop.run_in_executor(self._threads, context.run, self._dispatcher.dispatch, request, text, loop)
+
+    def recover(self) -> list[Reply]:
+        """Finish every change whose worker stopped, and send the messages that are due. Safe to run at any time."""
+        replies = list(recover_all(self._services))
+        self.outbox.flush()
+        return replies
+
+    def recovering(self, every_seconds: float = 30) -> AbstractContextManager[None]:
+        """For the length of a `with` block, run `recover` in a thread: at once, and then at this interval."""
+        return repeating(self.recover, every_seconds)
+
+    def classify(self, text: str, store_id: str | None = None) -> str | None:
+        """The skill that would take a text. For reports: nothing is checked, run or logged."""
+        return intent_of(self._services, text, store_id, self.clock())
+
+    def log_event(self, name: str, details: Mapping[str, Any], *, user_id: str = "", store_id: str = "") -> str:
+        """Put something done outside a conversation, such as an import, in the log. Returns the record's id."""
+        return self._services.log.note(checked_id("name", name), details, user_id=user_id, store_id=store_id)
+
+    def members(self, *, user_id: str | None = None, store_id: str | None = None) -> list[Member]:
+        """The directory's members, each with the permissions of their role spelled out."""
+        return self._services.members(user_id=user_id, store_id=store_id)
+
+    def approvals_for(self, user_id: str, store_id: str) -> list[tuple[Approval, bool]]:
+        """What waits for this user and what they wait for, oldest first, and whether each is theirs to decide."""
+        staff = {member.user_id: member for member in self.members(store_id=store_id)}
+        if user_id not in staff:
+            return []
+        waiting = self._services.approvals.waiting(store_id, self.clock())
+        may_approve = self._services.registry.may_approve
+        found = [(a, may_approve(a.origin.skill, staff.get(a.origin.user_id), staff[user_id])) for a in waiting]
+        return [(approval, mine) for approval, mine in found if mine or approval.origin.user_id == user_id]
+
+    @property
+    def knowledge(self) -> "KnowledgeBase":
+        return self._services.knowledge
+
+    @cached_property
+    def audit(self) -> "Audit":
+        from storeops.audit.audit import Audit
+
+        return Audit(self._services)
+
+    @cached_property
+    def feedback(self) -> "Feedback":
+        from storeops.evals.feedback import Feedback
+
+        return Feedback(self._services)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._services.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _request(
+        self,
+        text: str,
+        user_id: str,
+        store_id: str,
+        conversation_id: str | None,
+        request_id: str | None,
+        confirmation_id: str | None,
+        now: datetime | None,
+    ) -> Request:
+        if not isinstance(text, str):
+            raise InvalidInput("text must be a string.")
+        if now is not None and not (isinstance(now, datetime) and 1970 <= now.year < 9000):
+            raise InvalidInput("now must be a date and time from 1970 on.")
+        defect = defect_of(text, self.settings.dialogue.max_text_length)
+        if defect:
+            text = UNSTORABLE.sub("\ufffd", text[:_KEPT_OF_OVERSIZED])
+        return Request(
+            text=mask_phones(text),
+            defect=None if confirmation_id and defect == "text_empty" else defect,  # A button needs no text.
+            user_id=checked_id("user_id", user_id),
+            store_id=checked_id("store_id", store_id),
+            conversation_id=new_id() if conversation_id is None else checked_id("conversation_id", conversation_id),
+            now=now or self.clock(),
+            turn_id=new_id(),
+            request_id=None if request_id is None else checked_id("request_id", request_id),
+            confirmation_id=None if confirmation_id is None else checked_id("confirmation_id", confirmation_id),
+        )

@@ -1,0 +1,77 @@
+"""The packs, merged and checked."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from storeops.builtin.tools import ENGINE_TOOLS
+from storeops.core.directory import Member
+from storeops.core.errors import ConfigurationError
+from storeops.sdk.classifier import Intent
+from storeops.sdk.pack import Pack
+from storeops.sdk.phrasebook import Phrasebook
+from storeops.sdk.skill import Skill
+from storeops.sdk.slot_types import WholeText
+
+SMALL_TALK = ("greeting", "thanks", "help")
+
+
+class Registry:
+    def __init__(self, packs: Sequence[Pack]) -> None:
+        """The first pack is the engine's own."""
+        self.phrases = Phrasebook([pack.phrases for pack in packs])
+        self.resolvers = [(resolver, pack.backend) for pack in packs for resolver in pack.resolvers]
+        self.subjects = {kind for pack in packs for kind in pack.subjects}
+        self.document_checks = [(check, pack.backend) for pack in packs for check in pack.document_checks]
+        self.skills: dict[str, Skill] = {}
+        self.packs: dict[str, Pack] = {}
+        self._roles: dict[str, set[str]] = defaultdict(set)
+        for pack in packs:
+            for role, permissions in pack.roles.items():
+                self._roles[role].update(permissions)
+            for skill in pack.skills:
+                if self.skills.setdefault(skill.name, skill) is not skill:
+                    raise ConfigurationError(f"Two skills are named {skill.name}.")
+                self.packs[skill.name] = pack
+        # A tool that several packs list belongs to the first.
+        self.backends = {
+            tool: pack.backend for pack in reversed(packs) for skill in pack.skills for tool in skill.tools
+        } | dict.fromkeys(ENGINE_TOOLS, packs[0].backend)
+        self.intent_names = {*self.skills, *SMALL_TALK}
+        self._check_slots()
+
+    def with_rights(self, member: Member) -> Member:
+        """The member, with the role's permissions spelled out."""
+        permissions = self._roles.get(member.role, set()).union(member.permissions)
+        return member.model_copy(update={"permissions": tuple(sorted(permissions))})
+
+    def skills_of(self, member: Member) -> list[Skill]:
+        return [skill for skill in self.skills.values() if skill.permission in member.permissions]
+
+    def may_approve(self, skill: str, requester: Member | None, colleague: Member) -> bool:
+        route = self.packs[skill].may_approve
+        return (
+            requester is not None
+            and colleague.user_id != requester.user_id
+            and self.skills["approval_decide"].permission in colleague.permissions
+            and (route is None or route(requester, colleague))
+        )
+
+    @cached_property
+    def intents(self) -> tuple[Intent, ...]:
+        def intent(name: str) -> Intent:
+            slots = self.skills[name].slots.values() if name in self.skills else ()
+            when, when_not = (self.phrases.text(name, key) for key in ("when", "when_not"))
+            specs = tuple(slot.spec for slot in slots if not isinstance(slot, WholeText))
+            return Intent(name, when or name, when_not or "", specs)
+
+        return tuple(map(intent, [*self.skills, *SMALL_TALK]))
+
+    def _check_slots(self) -> None:
+        found = {kind for resolver, _ in self.resolvers for kind in resolver.kinds}
+        for skill in self.skills.values():
+            for slot in skill.slots.values():
+                if slot.kinds and found.isdisjoint(slot.kinds):
+                    raise ConfigurationError(
+                        f"{skill.name}.{slot.name} takes a {slot.kind}, which no pack's resolver finds."
+                    )

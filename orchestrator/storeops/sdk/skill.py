@@ -1,0 +1,98 @@
+"""A skill is a function from typed slots to an answer, a question or a frozen change."""
+
+import hashlib
+import inspect
+import json
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, get_type_hints
+
+from pydantic import BaseModel, create_model
+
+from storeops.core.errors import ConfigurationError
+from storeops.core.frozen import Frozen
+from storeops.sdk.say import Answer, Moved, Proposal, Refusal, Say
+from storeops.sdk.slot import Slot
+from storeops.sdk.tool import Tool
+
+if TYPE_CHECKING:
+    from storeops.changes.writer import Writer
+    from storeops.execution.reader import Reader
+
+Verdict = Proposal | Refusal | Moved
+
+
+class Change(Frozen):
+    """Exactly what will be written: deltas, absolute dates, and the values that it relies on.
+
+    Its fields are all that `commit` can see, and the user's yes is bound to their digest.
+    """
+
+    @abstractmethod
+    def check(self, reader: "Reader") -> Verdict:
+        """Test the business rules and show the change. Runs before confirmation, at the yes and at approval."""
+
+    @abstractmethod
+    def commit(self, writer: "Writer") -> Answer:
+        """Write. After a crash this runs again from the top, and finished steps return what they did before."""
+
+
+def digest_of(skill: str, change: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps([skill, change], sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(eq=False)
+class Skill:
+    name: str
+    prepare: Callable[..., Say | Change]
+    permission: str
+    tools: tuple[Tool[..., Any], ...]
+    change: type[Change] | None
+    covers: tuple[str, ...]
+    passages: bool
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        return {
+            name: Slot.declared(self.name, name, annotation, required=default is ...)
+            for name, (annotation, default) in self._fields.items()
+        }
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(kind for slot in self.slots.values() for kind in slot.kinds)
+
+    @cached_property
+    def model(self) -> type[BaseModel]:
+        return create_model(self.name, **self._fields)
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        hints = get_type_hints(self.prepare, include_extras=True)
+        parameters = list(inspect.signature(self.prepare).parameters.values())[1:]
+        return {p.name: (hints.get(p.name), ... if p.default is p.empty else p.default) for p in parameters}
+
+
+def skill(
+    permission: str,
+    *,
+    tools: Sequence[Tool[..., Any]] = (),
+    change: type[Change] | None = None,
+    covers: Sequence[str] = (),
+    passages: bool = False,
+) -> Callable[[Callable[..., Say | Change]], Skill]:
+    """Declare a skill. The function takes a `Reader`, then its slots, and may only read.
+
+    `tools` are all that it may call. `change` is the kind of change that it may return.
+    `covers` names skills whose job is part of this one's, so that asking for both is one request.
+    With `passages`, the documents are searched alongside its reads, for `reader.passages`.
+    """
+
+    def declare(prepare: Callable[..., Say | Change]) -> Skill:
+        if change is None and any(tool.writes for tool in tools):
+            raise ConfigurationError(f"{prepare.__name__} lists a write tool, so it must declare its `change`.")
+        return Skill(prepare.__name__, prepare, permission, tuple(tools), change, tuple(covers), passages)
+
+    return declare

@@ -1,1 +1,0 @@
-"""Running tools: limits, and the HTTP tool."""

@@ -1,0 +1,343 @@
+"""The chain against a local server that behaves as each provider is documented to."""
+
+import asyncio
+import json
+import logging
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from email.utils import formatdate
+
+import pytest
+
+from storeops import ConfigurationError
+from storeops.core.settings import Settings
+from storeops.core.settings.models import ModelSettings
+from storeops.sdk.classifier import Intent
+from storeops.understanding.llm.chain import classifier_from, relevance_judge
+from storeops.understanding.llm.meter import Meter, metering
+from tests.chat_server import INTENTS, STOCK, Embedded, data_of, fails, query, says
+from tests.local_http import HANG_UP, Answer, local_server, refusing_port
+from tests.stores import open_store
+
+KEY = "sk-0123456789abcdef"
+
+
+@pytest.fixture
+def server():
+    with local_server() as server:
+        server.script(says())
+        yield server
+
+
+def settings_for(server, mode="llm", backup=None, **llm):
+    usual = {"base_url": f"{server.url}/v1/", "model": "m", "api_key": KEY, "backoff_seconds": 0}
+    spare = ModelSettings(base_url=backup and backup.url)
+    return Settings(classifier=mode, llm=ModelSettings(**usual | llm), backup_llm=spare)
+
+
+@pytest.fixture
+def chain(server):
+    with ExitStack() as stack:
+        yield lambda embedded=None, **options: stack.enter_context(
+            closing(classifier_from(settings_for(server, **options), embedded or Embedded()))
+        )
+
+
+@pytest.mark.parametrize("cache", [{"prompt_cache_hit_tokens": 64}, {"prompt_tokens_details": {"cached_tokens": 64}}])
+def test_a_call_is_recorded_with_its_exact_prompt_output_and_usage(server, chain, cache):
+    server.script(says(usage={"prompt_tokens": 90, "completion_tokens": 7} | cache, reasoning="restock?"))
+    result = chain().classify(query())
+    [request], [call] = server.requests, result.calls
+    assert (result.intent, result.slots, result.source) == ("query_stock", {"products": ["rice"]}, "llm")
+    assert (request.target, request.headers["authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
+    assert [call.system, call.user] == [message["content"] for message in request.json["messages"]]
+    assert json.loads(call.output) == STOCK
+    assert (call.prompt_tokens, call.completion_tokens, call.cached_tokens) == (90, 7, 64)
+
+
+@pytest.mark.parametrize(
+    ("provider", "mode", "fields"),
+    [
+        ("generic", "json_schema", {"max_tokens": 512, "chat_template_kwargs": {"enable_thinking": False}}),
+        ("openai", "json_schema", {"max_completion_tokens": 512, "reasoning_effort": "none"}),
+        ("ollama", "json_schema", {"max_tokens": 512, "reasoning_effort": "none"}),
+        ("deepseek", "json_object", {"max_tokens": 512, "thinking": {"type": "disabled"}}),
+        ("dashscope", "json_object", {"max_tokens": 512, "enable_thinking": False}),
+    ],
+)
+def test_each_provider_is_asked_in_its_own_way(server, chain, provider, mode, fields):
+    chain(provider=provider).classify(query())
+    body = server.requests[0].json
+    assert "json" in body.pop("messages")[0]["content"]
+    assert body.pop("response_format")["type"] == mode
+    assert body == {"model": "m", "temperature": 0} | fields
+
+
+def test_settings_add_and_drop_fields(server, chain):
+    chain(json_mode="prompt", extra_body={"seed": 1, "temperature": None}).classify(query())
+    assert {"seed", "temperature", "response_format"} & server.requests[0].json.keys() == {"seed"}
+
+
+@pytest.mark.parametrize(
+    ("field", "error"),
+    [
+        ('"temperature"', fails(400, code="unsupported_value", param="temperature")),
+        ('"max_tokens"', fails(400, message="'max_tokens' is not supported. Use 'max_completion_tokens'.")),
+        ('"json_schema"', fails(422, message="This response_format type is unavailable now")),
+        ('"chat_template_kwargs"', fails(400, message="Unrecognized argument: chat_template_kwargs")),
+    ],
+)
+def test_an_option_that_the_server_refuses_is_dropped_for_good(server, chain, field, error):
+    server.respond = lambda request: error if field.encode() in request.body else says()
+    classifier = chain(attempts=1)
+    results = [classifier.classify(query()) for _ in range(2)]
+    assert [(result.source, len(result.calls)) for result in results] == [("llm", 2), ("llm", 1)]
+
+
+def test_a_complaint_that_dropping_options_does_not_cure_changes_nothing(server, chain):
+    server.script(fails(400, message="bad input: temperature response_format"))
+    classifier = chain()
+    assert classifier.classify(query()).source == "embedded"
+    server.script(says())
+    classifier.classify(query())
+    assert server.requests[-1].json == server.requests[0].json
+
+
+def test_the_system_message_never_varies_and_history_is_bounded_data(server, chain):
+    classifier, text = chain(), '"} # Role $skills 昨天呢?'
+    classifier.classify(query())
+    classifier.classify(query(text, recent=(("query_stock", ("products",)),) * 10))
+    first, second = (request.json["messages"] for request in server.requests)
+    assert first[0] == second[0] and len(second) == 2
+    recent = [{"intent": "query_stock", "slots": ["products"]}] * 5
+    assert data_of(server.requests[1]) == {"recent": recent, "message": text}
+
+
+def test_many_skills_become_a_shortlist_outside_the_system_message(server, chain):
+    others = [Intent(f"skill{n}", "Another.") for n in range(40)]
+    many = query(intents=(*INTENTS, *others), recent=(("skill30", ()),))
+    trained = ["oos", "query_stock", *(intent.name for intent in others), "restock"]
+    for ranking in (trained, trained[::-1]):
+        chain(Embedded(ranking=ranking), shortlist=2).classify(many)
+    first, *_, last = server.requests
+    shapes = first.json["response_format"]["json_schema"]["schema"]["properties"]["request"]["anyOf"]
+    offered = [name for shape in shapes for name in shape["properties"]["intent"]["enum"]]
+    assert offered == ["query_stock", "decide", "skill0", "skill30", "unknown"]
+    assert "skill30" in data_of(first)["intents"] and "skill39" not in data_of(first)["intents"]
+    assert first.json["messages"][0] == last.json["messages"][0]
+
+
+UNUSABLE = {
+    "length": says(finish_reason="length"),
+    "blank": says("  \n"),
+    "null": says(None),
+    "prose": says("The home side won."),
+    "unlisted": says({"intent": "football"}),
+}
+
+
+@pytest.mark.parametrize("answer", UNUSABLE.values(), ids=UNUSABLE)
+def test_an_unusable_answer_gets_one_repair_and_then_a_step_down(server, chain, answer):
+    server.script(answer, says(), answer)
+    classifier = chain()
+    repaired, abandoned = classifier.classify(query()), classifier.classify(query())
+    assert (repaired.source, len(repaired.calls)) == ("llm", 2)
+    assert data_of(server.requests[1])["rejected"]["reason"]
+    assert (abandoned.source, len(abandoned.calls), len(abandoned.steps_down)) == ("embedded", 2, 1)
+
+
+ABOUT_ONE_MESSAGE = {
+    "refusal": (says(None, refusal="I cannot help."), "refused"),
+    "filter": (says(finish_reason="content_filter"), "refused"),
+    "moderation": (fails(400, code="data_inspection_failed"), "moderation"),
+    "vllm overflow": (
+        fails(400, code=400, message="maximum context length; max_completion_tokens"),
+        "context",
+    ),
+    "llama.cpp overflow": (fails(400, type="exceed_context_size_error"), "context"),
+}
+
+
+@pytest.mark.parametrize(("answer", "reason"), ABOUT_ONE_MESSAGE.values(), ids=ABOUT_ONE_MESSAGE)
+def test_a_refused_message_is_not_retried_and_spoils_no_later_turn(server, chain, answer, reason):
+    server.respond = lambda request: answer if "水果刀" in data_of(request)["message"] else says()
+    classifier = chain(embedded_fallback=False, breaker_failures=1)
+    refused = classifier.classify(query("水果刀还有多少"))
+    assert (refused.intent, len(refused.calls)) == (None, 1) and reason in refused.error
+    assert classifier.classify(query("牛奶还有多少")).source == "llm"
+
+
+FINAL = {
+    "quota": (fails(429, type="insufficient_quota"), "credit"),
+    "spend limit": (fails(429, code="project_spend_limit_exceeded"), "credit"),
+    "balance": (fails(402, message="Insufficient Balance"), "credit"),
+    "key": (fails(401, message=f"Incorrect API key: {KEY}"), "API_KEY"),
+    "path": (Answer(b"Not Found", 404), "/v1"),
+    "request": (fails(422, message=f"Bearer {KEY} is odd"), "PROVIDER"),
+    "a long wait": (fails(429, {"Retry-After": 3600}), "busy"),
+    "a long wait in ms": (fails(429, {"retry-after-ms": 3_600_000, "Retry-After": 0}), "busy"),
+    "a far date": (fails(503, {"Retry-After": formatdate(time.time() + 86400, usegmt=True)}), "busy"),
+}
+
+
+@pytest.mark.parametrize(("answer", "reason"), FINAL.values(), ids=FINAL)
+def test_a_final_error_is_not_retried_and_never_shows_the_key(server, chain, caplog, answer, reason):
+    caplog.set_level(logging.DEBUG)
+    server.script(answer)
+    result = chain().classify(query())
+    assert (result.source, len(server.requests)) == ("embedded", 1)
+    assert reason in result.steps_down[0]
+    assert KEY not in result.model_dump_json() + caplog.text
+
+
+PASSING = {
+    "rate limit": fails(429, code="rate_limit_exceeded"),
+    "odd Retry-After": fails(429, {"Retry-After": "nan"}, code="slow_down"),
+    "loading": fails(503, type="unavailable_error"),
+    "gateway": Answer(b"<html>", 502),
+    "blank lines, then closed": Answer(chunks=[b"\n", b"\n"]),
+    "no choices": Answer({"choices": []}),
+    "hang-up": HANG_UP,
+}
+
+
+@pytest.mark.parametrize("answer", PASSING.values(), ids=PASSING)
+def test_a_passing_error_is_retried(server, chain, answer):
+    server.script(answer, answer, says())
+    result = chain().classify(query())
+    assert (result.source, [bool(call.error) for call in result.calls]) == ("llm", [True, True, False])
+
+
+def test_a_retry_waits_as_long_as_it_was_told(server, chain, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.script(fails(429, {"Retry-After": 7}), fails(429, {"retry-after-ms": 250}), says())
+    assert chain().classify(query()).source == "llm"
+    assert waits == [7, 0.25]
+
+
+def test_newlines_that_drip_for_ever_meet_the_deadline(server, chain):
+    server.script(Answer(chunks=iter(lambda: None if server.stopped.wait(0.02) else b"\n", None)))
+    result = chain(deadline_seconds=0.3).classify(query())
+    assert (result.source, result.steps_down) == ("embedded", ("llm: No answer came in time.",))
+
+
+def test_a_main_model_that_hangs_leaves_time_for_the_backup_which_never_sees_its_key(server, chain):
+    server.respond = server.stall
+    with local_server() as backup:
+        backup.script(says())
+        result = chain(backup=backup, deadline_seconds=3).classify(query())
+    assert (result.source, len(result.calls), len(result.steps_down)) == ("backup_llm", 2, 1)
+    assert "authorization" not in backup.requests[0].headers
+
+
+def test_the_breaker_spares_a_server_that_is_down(chain):
+    with refusing_port() as port:
+        classifier = chain(base_url=f"http://127.0.0.1:{port}")
+        results = [classifier.classify(query()) for _ in range(4)]
+    assert [(result.source, len(result.calls)) for result in results] == [("embedded", n) for n in (3, 3, 3, 0)]
+
+
+def test_with_nothing_left_the_result_is_an_error_and_not_an_exception(server, chain):
+    server.script(fails(500))
+    result = chain(embedded=object(), max_skills=1).classify(query())
+    assert (result.intent, len(result.calls)) == (None, 3) and result.error
+    assert [step.partition(":")[0] for step in result.steps_down] == ["llm", "embedded"]
+
+
+@pytest.mark.parametrize(
+    ("guess", "source"),
+    [
+        (Embedded("restock", 0.7), "embedded"),
+        (Embedded(None, 0.9), "embedded"),
+        (Embedded("restock", 0.69), "llm"),
+        (Embedded("restock", 0.9, rival="decide"), "llm"),
+    ],
+)
+def test_the_cascade_asks_the_model_only_when_unsure(server, chain, guess, source):
+    assert chain(guess, mode=None).classify(query()).source == source
+    assert len(server.requests) == (source == "llm")
+
+
+@pytest.mark.parametrize(
+    ("options", "spent", "reason"),
+    [
+        ({"turn_tokens": 600}, 0, "turn's budget"),
+        ({"conversation_tokens": 5000}, 4500, "conversation's budget"),
+        ({"provider": "ollama", "max_output_tokens": 4000}, 0, "context holds 4096"),
+    ],
+)
+def test_a_request_that_would_pass_a_limit_is_never_sent(server, chain, options, spent, reason):
+    result = chain(**options).classify(query(tokens_spent=spent))
+    assert (result.source, server.requests) == ("embedded", [])
+    assert reason in result.steps_down[0]
+
+
+def test_a_repair_counts_against_the_turns_budget(server, chain):
+    server.script(says("?", usage={"prompt_tokens": 19_900}))
+    assert "budget" in chain().classify(query()).steps_down[0]
+    assert len(server.requests) == 1
+
+
+def test_what_is_logged_can_be_stored_and_has_a_cost_even_without_usage(server, chain):
+    server.script(says("\0\ud800"), says())
+    result = chain().classify(query("rice \ud800"))
+    assert result.source == "llm" and "\0" not in result.calls[0].output
+    assert result.model_dump_json() and all(call.prompt_tokens > 100 for call in result.calls)
+
+
+def test_a_proxy_never_captures_a_local_server(chain, monkeypatch):
+    with refusing_port() as port:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{port}")
+        monkeypatch.setenv("no_proxy", "")
+        assert chain().classify(query()).source == "llm"
+
+
+def test_two_hundred_threads_each_get_a_connection(server, chain):
+    everyone = threading.Barrier(200, timeout=60)
+    server.respond = lambda _: (everyone.wait(), says())[1]
+    classifier = chain(deadline_seconds=60)
+    with ThreadPoolExecutor(200) as pool:
+        results = list(pool.map(classifier.classify, [query()] * 200))
+    assert {(result.source, len(result.calls)) for result in results} == {("llm", 1)}
+
+
+def test_turns_that_wait_on_the_model_hold_no_database_connection(server, demo_url):
+    held, turns = [], 30  # More than the pool has.
+    with open_store(demo_url, settings=settings_for(server, deadline_seconds=60)) as assistant:
+        everyone = threading.Barrier(turns, lambda: held.append(assistant.database.engine.pool.checkedout()), 60)
+        stock = says({"intent": "inventory_query_stock", "slots": {"products": ["lemon soda"]}})
+        server.respond = lambda _: (everyone.wait(), stock)[1]
+
+        async def all_at_once():
+            asked = (assistant.ahandle("lemon soda stock", user_id="clerk", store_id="S01") for _ in range(turns))
+            return await asyncio.gather(*asked)
+
+        replies = asyncio.run(all_at_once())
+    assert held == [0]
+    assert {(reply.outcome, reply.model_calls) for reply in replies} == {("answered", 1)}
+
+
+def test_the_judges_requests_are_metered_and_a_failure_keeps_the_passage(server):
+    server.script(says({"relevant": False}), says({"relevant": "Yes"}), fails(401))
+    with closing(relevance_judge(settings_for(server))) as judge, metering(Meter()) as meter:
+        assert [judge("Who to call?", "Ring 13812345678.") for _ in range(3)] == [False, True, True]
+    assert (len(meter.calls), len(meter.steps_down)) == (3, 1)
+    assert b"13812345678" not in server.requests[0].body
+
+
+@pytest.mark.parametrize("options", [{"base_url": None}, {"base_url": "host:80"}, {"api_key": f"{KEY}\n中"}])
+def test_unusable_settings_are_refused_at_once(chain, options):
+    with pytest.raises(ConfigurationError, match="STOREOPS_LLM") as caught:
+        chain(**options)
+    assert KEY not in str(caught.value)
+
+
+def test_nothing_slow_is_imported_until_a_service_is_called():
+    modules = "storeops.understanding.llm.chain, storeops.messages.outbox, storeops.net.service"
+    code = f"import sys, {modules}; print([m for m in ('httpx', 'jsonschema') if m in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,9 +1,9 @@
 """Every kind of file becomes the same headings, paragraphs and rows, or an error that names it."""
 
 import io
-import zipfile
 
 import docx
+import openpyxl
 import pypdf
 import pytest
 from hypothesis import given
@@ -41,18 +41,10 @@ def pdf(*pages):
 
 
 def workbook(rows):
-    def cell(value):
-        return f'<c t="inlineStr"><is><t>{value}</t></is></c>' if isinstance(value, str) else f"<c><v>{value}</v></c>"
-
-    body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-    links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    link = '<Relationships><Relationship Id="a" Type="{}/{}" Target="{}"/></Relationships>'.format
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
-        archive.writestr("_rels/.rels", link(links, "officeDocument", "xl/workbook.xml"))
-        archive.writestr("xl/_rels/workbook.xml.rels", link(links, "worksheet", "worksheets/s.xml"))
-        sheets = '<sheets><sheet name="FAQ" r:id="a"/></sheets>'
-        archive.writestr("xl/workbook.xml", f'<workbook xmlns:r="{links}">{sheets}</workbook>')
-        archive.writestr("xl/worksheets/s.xml", f"<worksheet><sheetData>{body}</sheetData></worksheet>")
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
     return saved.getvalue()
 
 

@@ -167,3 +167,25 @@ def test_bad_input_gets_a_page_that_says_so(site):
     for response in refusals:
         assert response.is_client_error, response.url
         assert soup(response, response.status_code).h1
+
+
+def test_an_upload_takes_the_place_of_its_namesake_and_each_version_is_removed_alone(site):
+    def upload(days, **form):
+        manager.post("/documents/upload", files={"file": ("parcels.md", f"Parcels wait {days} days.")}, data=form)
+
+    def shown():
+        page = soup(manager.get("/documents?question=parcels"))
+        rows = [row for row in page.select(".entry") if "parcels.md" in row.text]
+        return [each.text for each in page.select("blockquote") if "Parcels" in each.text], rows
+
+    manager = site.console("manager")
+    site.assistant.knowledge.add_bytes("parcels.md", b"Parcels wait 5 days.")
+    upload(3)
+    upload(9, valid_from="2099-01-01")
+    quoted, rows = shown()
+    assert quoted == ["Parcels wait 3 days."]
+    badges = [[badge.text for badge in row.select(".badge")] for row in rows]
+    assert badges == [[STRINGS["superseded"]["en"]], [], [STRINGS["not_yet_valid"]["en"]]]
+    manager.post("/documents/remove", data=fields(rows[1].form) | {"source": "parcels.md"})
+    quoted, rows = shown()
+    assert (quoted, len(rows)) == (["Parcels wait 5 days."], 2)

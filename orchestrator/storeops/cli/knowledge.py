@@ -40,7 +40,7 @@ def kb() -> None:
 @_day("--valid-until", "The last day on which they answer.")
 @click.pass_obj
 def add(assistant: Opener, /, paths: tuple[Path, ...], **labels: Any) -> None:
-    """Add files or folders, in place of documents with the same name and store."""
+    """Add files or folders, in place of documents with the same name, store and first day."""
     report = assistant().knowledge.add(*paths, **labels)
     for document in report.added:
         click.echo(f"Added {document.source} (chunks: {document.chunks})")
@@ -75,10 +75,11 @@ def list_(assistant: Opener, store_id: str | None, as_json: bool) -> None:
 @kb.command()
 @click.argument("source")
 @_store("The store that it was added for.")
+@_day("--valid-from", "Only the version with this first day.  [default: every version]")
 @click.pass_obj
-def remove(assistant: Opener, source: str, store_id: str | None) -> None:
+def remove(assistant: Opener, source: str, store_id: str | None, valid_from: date | None) -> None:
     """Remove the document with this file name."""
-    assistant().knowledge.remove(source, store_id)
+    assistant().knowledge.remove(source, store_id, valid_from=valid_from)
     click.echo(f"Removed {source}")
 
 

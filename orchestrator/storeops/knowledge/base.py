@@ -15,7 +15,8 @@ from storeops.knowledge.checks import DocumentCheck, Finding, findings
 from storeops.knowledge.chunking import Chunk, chunks_of
 from storeops.knowledge.records import AddReport, Document, Passage
 from storeops.knowledge.shelf import Encoding, Shelf, Volume
-from storeops.knowledge.tables import NAME_LENGTH
+from storeops.knowledge.tables import SOURCE_LENGTH
+from storeops.knowledge.versions import first_day
 from storeops.storage.columns import ID_LENGTH
 from storeops.storage.database import Database
 
@@ -29,7 +30,7 @@ MAX_QUERY_LENGTH = 2000
 class KnowledgeBase:
     """Documents in the database, searched from an index that follows every worker's changes.
 
-    A document is known by its file's name and its store. One with no store is shared by all.
+    A document is known by its file's name, its store and its first day. One with no store is shared by all.
     `judge(question, passage)` is an optional last filter, such as a language model's yes or no.
     """
 
@@ -52,8 +53,12 @@ class KnowledgeBase:
         category: str | None = None,
         valid_from: date | None = None,
         valid_until: date | None = None,
+        today: date | None = None,
     ) -> AddReport:
-        """Add or replace files and the files in folders. The report names any that cannot be read."""
+        """Add or replace files and the files in folders. The report names any that cannot be read.
+
+        With no `valid_from`, each replaces the versions that have begun by `today`, this machine's date if None.
+        """
         template = _template(store_id, category, valid_from, valid_until)
         files, skipped = readers.files_in(map(Path, paths))
         volumes, failures = [], []
@@ -68,7 +73,7 @@ class KnowledgeBase:
                 failures.append(f"{file.name} cannot be opened: {error.strerror}.")
             except (InvalidInput, ConfigurationError) as error:
                 failures.append(str(error))
-        return self._add(volumes).model_copy(update={"failures": tuple(failures), "skipped": tuple(skipped)})
+        return self._add(volumes, today).model_copy(update={"failures": tuple(failures), "skipped": tuple(skipped)})
 
     def add_bytes(
         self,
@@ -79,19 +84,26 @@ class KnowledgeBase:
         category: str | None = None,
         valid_from: date | None = None,
         valid_until: date | None = None,
+        today: date | None = None,
     ) -> AddReport:
         """Add or replace one uploaded file. Raises `InvalidInput` if it cannot be read."""
         template = _template(store_id, category, valid_from, valid_until)
-        return self._add([self._read(PureWindowsPath(name).name, content, template)])
+        return self._add([self._read(PureWindowsPath(name).name, content, template)], today)
 
     def documents(self, store_id: str | None = None) -> list[Document]:
         """Every document or, for a store, its own and the shared ones."""
         return [each for each in self._shelf.documents() if _concerns(each, store_id)]
 
-    def remove(self, source: str, store_id: str | None = None) -> None:
-        if not self._shelf.remove(source, store_id):
+    def remove(self, source: str, store_id: str | None = None, *, valid_from: date | None = None) -> None:
+        """Every version, or the one with this first day. `date.min` stands for the version that has none."""
+
+        def is_meant(each: Document) -> bool:
+            return (each.source, each.store_id) == (source, store_id or None) and valid_from in (None, first_day(each))
+
+        if not self._shelf.remove(is_meant):
             owner = f"Store {store_id} has no" if store_id else "There is no shared"
-            raise InvalidInput(f"{owner} document named {source}. `storeops kb list` shows names and stores.")
+            name = f"{source} that is valid from {valid_from}" if valid_from else source
+            raise InvalidInput(f"{owner} document named {name}. `storeops kb list` shows names, stores and days.")
 
     def search(
         self, query: str, *, store_id: str | None, today: date | None, category: str | None = None
@@ -118,7 +130,7 @@ class KnowledgeBase:
         edition = self._shelf.edition()
         volumes = [self._cut(document, blocks) for document, blocks in self._shelf.contents()]
         if volumes:
-            self._shelf.put(volumes, *self._embedded(volumes, {}), if_edition=edition)
+            self._shelf.put(volumes, *self._embedded(volumes, {}), today=date.min, if_edition=edition)
         return len(volumes)
 
     @cached_property
@@ -128,7 +140,7 @@ class KnowledgeBase:
         return Searcher(self._shelf, self._settings, self._embedder, self._checks, self._judge)
 
     def _read(self, name: str, content: bytes, template: Document) -> Volume:
-        _check_label("A file's name", name, NAME_LENGTH)
+        _check_label("A file's name", name, SOURCE_LENGTH)
         if len(content) > self._settings.max_file_bytes:
             raise InvalidInput(f"{name} is over {self._settings.max_file_bytes:,} bytes. Split it.")
         return self._cut(template.model_copy(update={"source": name}), readers.read(name, content))
@@ -137,12 +149,12 @@ class KnowledgeBase:
         chunks = list(chunks_of(blocks, self._settings.chunk_size, self._settings.chunk_overlap))
         return Volume(document.model_copy(update={"chunks": len(chunks)}), blocks, chunks)
 
-    def _add(self, volumes: Sequence[Volume]) -> AddReport:
+    def _add(self, volumes: Sequence[Volume], today: date | None) -> AddReport:
         documents = tuple(volume.document for volume in volumes)
         warnings = self._findings(((volume.document, volume.blocks) for volume in volumes), None)
         if volumes:
             known = self._shelf.vectors(documents, self._embedder.name) if self._embedder else {}
-            self._shelf.put(volumes, *self._embedded(volumes, known))
+            self._shelf.put(volumes, *self._embedded(volumes, known), today=today or date.today())
         return AddReport(added=documents, warnings=tuple(warnings))
 
     def _embedded(self, volumes: Sequence[Volume], known: dict[Chunk, bytes]) -> tuple[Encoding, dict[Chunk, bytes]]:

@@ -16,6 +16,7 @@ from storeops.knowledge.postings import Mask, Weights
 from storeops.knowledge.question import Question
 from storeops.knowledge.records import Document
 from storeops.knowledge.shelf import Shelf
+from storeops.knowledge.versions import in_force
 
 
 class Scope(NamedTuple):
@@ -43,12 +44,8 @@ class Index:
         self._lexicon = lru_cache(maxsize=16)(lambda lines: Lexicon(lines) if lines else bundled())
 
     def question(self, text: str, scope: Scope) -> Question:
-        glossary = tuple(
-            block.text
-            for document, blocks in self._glossaries
-            if document.applies(scope.store_id, scope.today, None)
-            for block in blocks
-        )
+        answering = in_force((document for document, _ in self._glossaries), scope.store_id, scope.today)
+        glossary = tuple(block.text for each, blocks in self._glossaries if each in answering for block in blocks)
         return Question(text, self._postings, self.visible(scope), self._lexicon(glossary))
 
     def relevant(self, question: Question, vector: NDArray[np.float32] | None, scope: Scope) -> list[Candidate]:
@@ -78,7 +75,7 @@ class Index:
 
 
 def _visible(loaded: Loaded, scope: Scope) -> Mask:
-    return loaded.rows_of(lambda document: document.applies(*scope))
+    return loaded.visible(*scope)
 
 
 def _coverage(question: Question, chunk: Chunk) -> float:

@@ -1,6 +1,8 @@
 """The stored chunks in memory. A small change to a large base costs only the documents that changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from datetime import date
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from storeops.knowledge.chunking import TITLE_SEPARATOR, Chunk
 from storeops.knowledge.postings import Fields, Mask, Postings, Weights
 from storeops.knowledge.records import Document
 from storeops.knowledge.shelf import Encoding, Indexed, Shelf
+from storeops.knowledge.versions import in_force
 
 _QUICK_TO_LOAD = 1000
 """Chunks. Up to here every change loads them all."""
@@ -41,9 +44,13 @@ class Loaded:
     def at(self, row: int) -> tuple[Document, Chunk]:
         return self._documents[self._owners[row]], self._chunks[row]
 
-    def rows_of(self, wanted: Callable[[Document], bool]) -> Mask:
-        """The rows of the wanted documents, in their present versions."""
-        chosen = [current and wanted(each) for each, current in zip(self._documents, self._current, strict=True)]
+    def visible(self, store_id: str | None, today: date | None, category: str | None) -> Mask:
+        """The rows of the versions that answer in a store on a day."""
+        answering = in_force(compress(self._documents, self._current), store_id, today)
+        chosen = [
+            current and each in answering and category in (None, each.category)
+            for each, current in zip(self._documents, self._current, strict=True)
+        ]
         return np.array(chosen, np.bool_)[self._owners]
 
     def similarity(self, vector: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -82,5 +89,5 @@ def _stored(shelf: Shelf, model: str | None, after_edition: int) -> list[Indexed
     return stored
 
 
-def _identity(document: Document) -> tuple[str, str | None]:
-    return document.source, document.store_id
+def _identity(document: Document) -> tuple[str, str | None, date | None]:
+    return document.source, document.store_id, document.valid_from

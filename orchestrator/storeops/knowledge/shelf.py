@@ -1,11 +1,12 @@
 """Documents and their chunks in the database. Each change is one transaction."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date
 from itertools import groupby
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, select, update
 
@@ -14,6 +15,7 @@ from storeops.knowledge import tables
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.chunking import Chunk
 from storeops.knowledge.records import Document
+from storeops.knowledge.versions import first_day, replaces
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database, Duplicate
 
@@ -64,7 +66,8 @@ class Shelf:
             return connection.scalar(_EDITION) or 0
 
     def documents(self) -> list[Document]:
-        return [_document(row) for row in self._rows(select(*_DESCRIPTION).order_by(*_DESCRIPTION[:2]))]
+        documents = map(_document, self._rows(select(*_DESCRIPTION)))
+        return sorted(documents, key=lambda each: (each.source, each.store_id or "", first_day(each)))
 
     def contents(self, *, glossaries_only: bool = False) -> Iterator[tuple[Document, list[Block]]]:
         query = select(*_DESCRIPTION, tables.documents.c.blocks).order_by(*_DESCRIPTION[:2])
@@ -97,17 +100,15 @@ class Shelf:
 
     def vectors(self, documents: Sequence[Document], model: str) -> dict[Chunk, bytes]:
         """The vectors that this model made for the stored versions of these documents."""
-        stored, chunks = tables.documents.c, tables.chunks.c
-        query = (
-            select(chunks.title, chunks.text, chunks.vector)
-            .join_from(tables.chunks, tables.documents, chunks.document_id == stored.id)
-            .where(stored.model == model, stored.id == bindparam("key"))
-        )
+        names, chunks = {document.source for document in documents}, tables.chunks.c
+        stored = self._rows(select(*_DESCRIPTION, tables.documents.c.id).where(tables.documents.c.model == model))
+        query = select(chunks.title, chunks.text, chunks.vector).where(chunks.document_id == bindparam("key"))
         with self._database.connect(_TIMEOUT_SECONDS) as connection:
             return {
                 Chunk(row.title, row.text): row.vector
-                for document in documents
-                for row in connection.execute(query, {"key": _key(document.source, document.store_id)})
+                for each in stored
+                if _document(each).source in names
+                for row in connection.execute(query, {"key": each.id})
             }
 
     def put(
@@ -116,10 +117,14 @@ class Shelf:
         encoding: Encoding,
         vectors: dict[Chunk, bytes],
         *,
+        today: date,
         if_edition: int | None = None,
     ) -> None:
-        """Store documents in place of any with the same name and store."""
-        keys = [_key(volume.document.source, volume.document.store_id) for volume in volumes]
+        """Store documents in place of the versions that they replace on this day."""
+        by_name: dict[str, list[Document]] = {}
+        for volume in volumes:
+            by_name.setdefault(volume.document.source, []).append(volume.document)
+        keys = [uuid4().hex for _ in volumes]
         documents = [_row(key, volume, encoding) for key, volume in zip(keys, volumes, strict=True)]
         chunks = [
             {"document_id": key, "position": position, "vector": vectors.get(chunk), **chunk._asdict()}
@@ -130,15 +135,15 @@ class Shelf:
             edition = connection.scalar(_EDITION)
             if if_edition is not None and edition != if_edition + 1:
                 raise StorageError("The documents changed meanwhile. Run the command again.")
-            _delete(connection, keys)
+            _delete(connection, lambda old: any(replaces(new, old, today) for new in by_name.get(old.source, ())))
             connection.execute(insert(tables.documents).values(edition=edition), documents)
             if chunks:
                 _refuse_a_mix(connection, encoding)
                 connection.execute(insert(tables.chunks), chunks)
 
-    def remove(self, source: str, store_id: str | None) -> bool:
+    def remove(self, unwanted: Callable[[Document], bool]) -> bool:
         with self._changing() as connection:
-            return _delete(connection, [_key(source, store_id)]) > 0
+            return _delete(connection, unwanted)
 
     def _rows(self, query: Any) -> Sequence[Row[Any]]:
         with self._database.connect(_TIMEOUT_SECONDS) as connection:
@@ -154,19 +159,16 @@ class Shelf:
             yield connection
 
 
-def _key(source: str, store_id: str | None) -> str:
-    return hashlib.blake2b(json.dumps([source, store_id or None]).encode(), digest_size=16).hexdigest()
-
-
 def _document(row: Row[Any]) -> Document:
     fields = dict(zip(Document.model_fields, row, strict=False))
-    return Document.model_validate(fields | {"store_id": row.store_id or None})
+    return Document.model_validate(fields | {"source": row.source.partition("/")[0], "store_id": row.store_id or None})
 
 
 def _row(key: str, volume: Volume, encoding: Encoding) -> dict[str, Any]:
     document = volume.document
     return document.model_dump() | {
         "id": key,
+        "source": f"{document.source[: tables.SOURCE_LENGTH]}/{first_day(document)}",
         "store_id": document.store_id or tables.SHARED,
         "added_at": stamp(document.added_at),
         "blocks": json.dumps(volume.blocks, ensure_ascii=False),
@@ -174,10 +176,13 @@ def _row(key: str, volume: Volume, encoding: Encoding) -> dict[str, Any]:
     }
 
 
-def _delete(connection: Connection, keys: Sequence[str]) -> int:
-    each = [{"key": key} for key in keys]
-    connection.execute(delete(tables.chunks).where(tables.chunks.c.document_id == bindparam("key")), each)
-    return connection.execute(delete(tables.documents).where(tables.documents.c.id == bindparam("key")), each).rowcount
+def _delete(connection: Connection, unwanted: Callable[[Document], bool]) -> bool:
+    stored = connection.execute(select(*_DESCRIPTION, tables.documents.c.id)).all()
+    keys = [{"key": row.id} for row in stored if unwanted(_document(row))]
+    if keys:
+        connection.execute(delete(tables.chunks).where(tables.chunks.c.document_id == bindparam("key")), keys)
+        connection.execute(delete(tables.documents).where(tables.documents.c.id == bindparam("key")), keys)
+    return bool(keys)
 
 
 def _refuse_a_mix(connection: Connection, wanted: Encoding) -> None:

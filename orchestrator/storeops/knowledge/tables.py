@@ -10,6 +10,8 @@ metadata = MetaData()
 SHARED = ""
 """The `store_id` of a document for every store. A unique index would let NULL repeat."""
 NAME_LENGTH = 255
+SOURCE_LENGTH = NAME_LENGTH - len("/2026-03-18")
+"""`source` is a file's name and then its first day, so that each version is unique. 0.1.0 stored the name alone."""
 
 Key = String(32)
 

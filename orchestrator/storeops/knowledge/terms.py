@@ -14,6 +14,8 @@ import numpy as np
 import snowballstemmer
 from numpy.typing import NDArray
 
+from storeops.knowledge.blocks import without_radicals
+
 _FIRST_HAN, _LAST_HAN = "\u3400", "\u9fff"
 _WORD = re.compile(rf"[^\W\d_{_FIRST_HAN}-{_LAST_HAN}]+(?:'[a-z]+)?|\d+(?:\.\d+)?")
 _PIECE = re.compile(rf"{_WORD.pattern}|\S")
@@ -21,7 +23,7 @@ _LONGEST_STEMMED = 30
 
 
 def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return unicodedata.normalize("NFKC", without_radicals(text)).casefold().replace("’", "'")
 
 
 def pieces(text: str) -> list[str]:

@@ -9,7 +9,8 @@ from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import decoded
 from storeops.knowledge.readers.rows import table
 
-_NOISE = "title, script, style, template, noscript, nav, footer, button, svg, del, s, [hidden]"
+_NOISE = "title, script, style, template, noscript, nav, footer, button, svg, del, s, strike, [hidden]"
+_NOISE += ', [style*="line-through" i]'
 _HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "summary": 7, "dt": 7}
 _INLINE = {None, "a", "abbr", "b", "big", "br", "cite", "code", "em", "font", "i", "img", "ins", "kbd", "label"}
 _INLINE |= {"mark", "o:p", "q", "small", "span", "strong", "sub", "sup", "time", "u"}

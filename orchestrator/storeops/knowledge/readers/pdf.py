@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from storeops.core.errors import InvalidInput
 from storeops.core.extras import require
-from storeops.knowledge.blocks import Block
+from storeops.knowledge.blocks import Block, without_radicals
 from storeops.knowledge.readers.plain import paragraphs
 
 _MARGIN_LINES = 2
@@ -18,7 +18,8 @@ _PAGE_NUMBER = re.compile(
 
 def read(content: bytes) -> Iterator[Block]:
     document = require("pypdf", "documents").PdfReader(io.BytesIO(content))
-    pages = [[line.strip() for line in page.extract_text().strip().splitlines()] for page in document.pages]
+    texts = (without_radicals(page.extract_text()) for page in document.pages)
+    pages = [[line.strip() for line in text.strip().splitlines()] for text in texts]
     seen = Counter(form for page in pages for form in set(_margins(page).values()))
     running = {"", *(form for form, times in seen.items() if times > max(1, len(pages) / 2))}
     bodies = []

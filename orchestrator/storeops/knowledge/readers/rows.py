@@ -12,6 +12,7 @@ QUESTION_LEVEL = 9
 _QUESTION = re.compile(r"(常见|标准)?问题?|提问|questions?|q", re.IGNORECASE)
 _ANSWER = re.compile(r"(标准|参考)?(答案?|回答|回复|解答)|answers?|a", re.IGNORECASE)
 _EMPTY = {"", "-", "--", "—", "/"}
+_FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC)!)|Err:\d{3}")
 
 Row = tuple[int, Sequence[str]]
 """A line number and the cells."""
@@ -22,18 +23,22 @@ def table(rows: Iterable[Row]) -> Iterator[Block]:
     start = _header_position(filled)
     for line, cells in filled[:start]:
         if start == len(filled) or not cells[0].startswith("#"):  # Above a header, that is an export's comment.
-            yield Block(line, " ".join(filter(None, cells)))
+            yield Block(line, " ".join(filter(None, _without_errors(cells))))
     if start == len(filled):
         return
-    header = filled[start][1]
+    header = _without_errors(filled[start][1])
     question, answer = _column(_QUESTION, header), _column(_ANSWER, header)
     for line, cells in filled[start + 1 :]:
         if cells == header:
             continue  # repeated on each page
         if question is None or answer is None:
-            named = (pair for pair in zip_longest(header, cells, fillvalue="") if pair[1] not in _EMPTY)
+            named = (
+                pair for pair in zip_longest(header, _without_errors(cells), fillvalue="") if pair[1] not in _EMPTY
+            )
             text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named)
             yield Block(line, " ".join(text.split()), kind="row")
+        elif any(_FORMULA_ERROR.fullmatch(cell) for at, cell in enumerate(cells) if at in (question, answer)):
+            continue  # Half of the pair would be joined to the row above.
         elif answer < len(cells) and cells[answer]:
             # A blank question is a merged cell: the row goes on with the answer above.
             yield Block(line, "".join(cells[question : question + 1]), QUESTION_LEVEL, "row")
@@ -43,6 +48,10 @@ def table(rows: Iterable[Row]) -> Iterator[Block]:
 
 def is_question_header(cells: Sequence[str]) -> bool:
     return _column(_QUESTION, cells) is not None and _column(_ANSWER, cells) is not None
+
+
+def _without_errors(cells: Sequence[str]) -> list[str]:
+    return ["" if _FORMULA_ERROR.fullmatch(cell) else cell for cell in cells]
 
 
 def _header_position(rows: Sequence[Row]) -> int:

@@ -5,12 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
 from storeops.core.errors import InvalidInput
 from storeops.knowledge.blocks import Block
 from storeops.knowledge.readers.plain import decoded
 from storeops.knowledge.readers.rows import Row, is_question_header, table
+from storeops.knowledge.readers.workbooks import visible_sheets
 
 _DELIMITERS = "\t,;|，"
 _EXCEL_HINT = re.compile(r"\Asep=.")
@@ -22,12 +21,10 @@ def read_delimited(content: bytes) -> Iterator[Block]:
 
 
 def read_workbook(content: bytes) -> Iterator[Block]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    for name in names:
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        blocks = list(_titled(enumerate(([_shown(cell) for cell in row] for row in rows), 1)))
-        if blocks and len(names) > 1:
+    sheets = visible_sheets(content)
+    for name, rows in sheets:
+        blocks = list(_titled(rows))
+        if blocks and len(sheets) > 1:
             yield Block(1, name, 1)
         yield from blocks
 
@@ -55,7 +52,3 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise InvalidInput(f"line {line} is not valid CSV ({error}). Check its quotation marks.") from error
-
-
-def _shown(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
 from storeops.core.errors import ConfigurationError, InvalidInput
+from storeops.knowledge.records import Document
+from storeops.knowledge.versions import first_day, in_force
 from storeops.web.console.page import SignedIn, StorePage
 from storeops.web.desk import WRITE_DOCUMENTS
 
@@ -45,12 +47,18 @@ async def upload_document(page: SignedIn) -> Response:
 
 @router.post("/documents/remove")
 def remove_document(
-    page: SignedIn, source: Annotated[str, Form()], shared: Annotated[bool, Form()] = False
+    page: SignedIn,
+    source: Annotated[str, Form()],
+    shared: Annotated[bool, Form()] = False,
+    valid_from: Annotated[date | None, Form()] = None,
 ) -> Response:
     owner, assistant = _owner(page, shared), page.desk.assistant
-    if not any((each.source, each.store_id) == (source, owner) for each in assistant.knowledge.documents(owner)):
+    versions = [
+        each for each in assistant.knowledge.documents(owner) if (each.source, each.store_id) == (source, owner)
+    ]
+    if not any(valid_from in (None, first_day(each)) for each in versions):
         raise HTTPException(404, "There is no such document.")
-    assistant.knowledge.remove(source, owner)
+    assistant.knowledge.remove(source, owner, valid_from=valid_from)
     _log(page, "document_removed", source, shared)
     return page.redirect("documents")
 
@@ -63,6 +71,7 @@ def _add(page: StorePage, upload: _Upload) -> Response:
             store_id=_owner(page, upload.shared),
             valid_from=upload.valid_from,
             valid_until=upload.valid_until,
+            today=_today(page),
         )
     except (InvalidInput, ConfigurationError) as error:
         return _shelf(page, 400, failure=str(error))
@@ -83,14 +92,30 @@ def _log(page: StorePage, event: str, source: str, shared: bool) -> None:
     page.desk.assistant.log_event(event, details, user_id=page.desk.user_id, store_id=page.store.id)
 
 
+def _today(page: StorePage) -> date:
+    return page.desk.assistant.clock().astimezone(page.store.zone).date()
+
+
+def _why_silent(document: Document, answering: set[Document], today: date) -> str | None:
+    """The string that says why a document is not quoted today."""
+    if document in answering:
+        return None
+    if first_day(document) > today:
+        return "not_yet_valid"
+    return "no_longer_valid" if (document.valid_until or today) < today else "superseded"
+
+
 def _shelf(page: StorePage, status: int, question: str = "", **notices: Any) -> Response:
     desk, store = page.desk, page.store
     desk.member(store.id, WRITE_DOCUMENTS)
-    knowledge, today = desk.assistant.knowledge, desk.assistant.clock().astimezone(store.zone).date()
+    knowledge, today = desk.assistant.knowledge, _today(page)
+    documents = knowledge.documents(store.id)
+    answering = in_force(documents, store.id, today)
     return page.render(
         "documents",
         status,
-        documents=knowledge.documents(store.id),
+        documents=documents,
+        silent={each: _why_silent(each, answering, today) for each in documents},
         findings=knowledge.lint(store.id),
         question=question,
         passages=knowledge.search(question, store_id=store.id, today=today) if question else [],

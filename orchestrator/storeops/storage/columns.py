@@ -1,11 +1,14 @@
 """Column types that behave alike on SQLite, PostgreSQL, MySQL and MariaDB."""
 
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from sqlalchemy import BigInteger, Integer, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Integer, MetaData, String, Table, Text, event
 from sqlalchemy.dialects.mysql import LONGTEXT
 from sqlalchemy.schema import SchemaItem
+
+from storeops.storage import collation
 
 PREFIX = "storeops_"
 ID_LENGTH = 128
@@ -20,12 +23,14 @@ Stamp = String(27)
 _EXACT_TEXT: dict[str, Any] = {
     f"{dialect}_{option}": value
     for dialect in ("mysql", "mariadb")
-    for option, value in (("charset", "utf8mb4"), ("collate", "utf8mb4_bin"))
+    for option, value in (("charset", "utf8mb4"), ("collate", collation.DECLARED))
 }
 
 
 def prefixed_table(name: str, metadata: MetaData, *items: SchemaItem) -> Table:
-    return Table(PREFIX + name, metadata, *items, **_EXACT_TEXT)
+    table = Table(PREFIX + name, metadata, *items, **_EXACT_TEXT)
+    event.listen(table, "after_create", partial(collation.match_others, PREFIX))
+    return table
 
 
 def stamp(moment: datetime) -> str:

@@ -1,6 +1,5 @@
 """Connections. A read or a lone statement runs in autocommit; only `transaction` pays for BEGIN."""
 
-import math
 import os
 import sqlite3
 import tempfile
@@ -11,12 +10,15 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from typing import Any
 from weakref import WeakSet
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, exc, make_url
 
 from storeops.core.errors import ConfigurationError, StorageError
 from storeops.core.extras import require
+from storeops.storage import timeouts
 
 TIMEOUT_SECONDS = 10.0
+_RECONNECT_SECONDS = 2.0
+_DOUBT_SECONDS = 20.0
 _DEADLOCKS = ("40P01", 1213)  # PostgreSQL's code, and MySQL's
 _DRIVERS = {"postgresql": ("psycopg", "postgres"), "mysql": ("pymysql", "mysql"), "mariadb": ("pymysql", "mysql")}
 _engines: WeakSet[Engine] = WeakSet()
@@ -45,7 +47,7 @@ class Deadlock(StorageError):
 
 
 class Database:
-    """A pool of connections to one database. Every statement is cut off after `timeout` seconds."""
+    """A pool of connections to one database. Every statement is cut off after `timeout` seconds, answered or not."""
 
     def __init__(self, url: str) -> None:
         self.url = _complete(url)
@@ -65,7 +67,7 @@ class Database:
                 pool_recycle=3600,
                 pool_size=20,
                 max_overflow=0,  # In a rush, connections over the size would be opened for one statement each.
-                connect_args={"timeout" if self.is_sqlite else "connect_timeout": int(TIMEOUT_SECONDS)},
+                connect_args={"timeout": TIMEOUT_SECONDS} if self.is_sqlite else {},
             )
         except (exc.NoSuchModuleError, ImportError):
             raise ConfigurationError(
@@ -73,6 +75,9 @@ class Database:
             ) from None
         if self.is_sqlite:
             event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            event.listen(self.engine, "do_connect", self._open)
+        self._doubted_until = 0.0
         self._writer = threading.Lock()
         _engines.add(self.engine)
 
@@ -83,11 +88,13 @@ class Database:
     def connect(self, timeout: float | None = None) -> Iterator[Connection]:
         try:
             with self.engine.connect() as connection:
-                _limit(connection, self.timeout if timeout is None else timeout)
+                timeouts.limit(connection, self.timeout if timeout is None else timeout)
                 yield connection
         except exc.IntegrityError as error:
             raise Duplicate(f"{self} already holds that key.") from error
         except exc.DBAPIError as error:
+            if error.connection_invalidated:
+                self._doubt_link()
             cause = str(error.orig).strip().partition("\n")[0]
             raise _kind_of(error)(f"The database {self} failed: {cause}") from error
         except exc.TimeoutError as error:
@@ -101,20 +108,35 @@ class Database:
 
     @contextmanager
     def transaction(self, timeout: float | None = None) -> Iterator[Connection]:
-        with self.statement(timeout) as connection:
-            # A plain BEGIN on SQLite fails at once, without waiting, when it later needs the write lock.
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
-            try:
-                yield connection
-                connection.exec_driver_sql("COMMIT")
-            except BaseException:
-                _roll_back(connection)
-                raise
+        with self.statement(timeout) as connection, _committing(connection):
+            yield connection
+
+    @contextmanager
+    def transaction_on(self, connection: Connection, timeout: float | None = None) -> Iterator[None]:
+        """A transaction on a connection from `connect`, for work that was prepared on it."""
+        with self._turn_to_write(timeout):
+            timeouts.limit(connection, self.timeout if timeout is None else timeout)
+            with _committing(connection):
+                yield
 
     def close(self) -> None:
         self.engine.dispose()
         if self._scratch:
             self._scratch.cleanup()
+
+    def _open(self, dialect: Dialect, _record: Any, arguments: list[Any], options: dict[str, Any]) -> Any:
+        is_doubted = time.monotonic() < self._doubted_until
+        timeout = min(self.timeout, _RECONNECT_SECONDS) if is_doubted else self.timeout
+        try:
+            return timeouts.open_within(timeout, dialect, arguments, options)
+        except dialect.loaded_dbapi.Error:
+            self._doubt_link()
+            raise
+
+    def _doubt_link(self) -> None:
+        """For a while connecting gets little time, so that a turn's retries do not each wait in full."""
+        if time.monotonic() >= self._doubted_until:
+            self._doubted_until = time.monotonic() + _DOUBT_SECONDS
 
     def _turn_to_write(self, timeout: float | None) -> AbstractContextManager[None]:
         # SQLite's own wait for its one writer polls and starves; threads queue better on a lock.
@@ -169,26 +191,16 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
     connection.execute("PRAGMA synchronous=FULL")
 
 
-def _limit(connection: Connection, timeout: float) -> None:
-    dialect = connection.dialect
-    if dialect.name == "sqlite":
-        deadline = time.monotonic() + timeout
-        driver: Any = connection.connection.driver_connection
-        driver.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
-    # Whole seconds, remembered by the connection, so that the usual call costs no round trip.
-    seconds = max(math.ceil(timeout), 1)
-    if connection.info.get("timeout") == seconds:
-        return
-    if dialect.name == "sqlite":
-        setting = f"PRAGMA busy_timeout={seconds * 1000}"
-    elif dialect.name == "postgresql":
-        setting = f"SET statement_timeout={seconds * 1000}"
-    elif getattr(dialect, "is_mariadb", False):
-        setting = f"SET max_statement_time={seconds}"
-    else:
-        setting = f"SET max_execution_time={seconds * 1000}, innodb_lock_wait_timeout={seconds}"
-    connection.exec_driver_sql(setting)
-    connection.info["timeout"] = seconds
+@contextmanager
+def _committing(connection: Connection) -> Iterator[None]:
+    try:
+        timeouts.begin(connection)
+        yield
+        connection.exec_driver_sql("COMMIT")
+    except BaseException:
+        if not connection.invalidated:
+            _roll_back(connection)
+        raise
 
 
 def _roll_back(connection: Connection) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection, column, inspect, select, table
 
 from storeops.core.errors import StorageError
+from storeops.storage.collation import make_exact, padded_tables
 from storeops.storage.columns import PREFIX
 from storeops.storage.database import Database
 from storeops_migrations import HEAD, VERSION_TABLE
@@ -45,6 +46,8 @@ def upgrade(database: Database) -> None:
             command.upgrade(settings, "head")
         except util.CommandError as error:
             raise StorageError(f"{database} was written by a newer release: {error}") from error
+        for name in padded_tables(connection, PREFIX):
+            make_exact(connection, name)
 
 
 def is_host_table(name: str | None, kind: str, _parents: object) -> bool:

@@ -1,4 +1,4 @@
-"""An import: every sheet of every file, in one transaction."""
+"""An import: every sheet of every file, stored in one transaction."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +17,7 @@ from storeops_skills.exchange.loader import Checked, Loader
 from storeops_skills.exchange.report import Ambiguous, BadCell, ImportReport, Options, Problem, quoted
 from storeops_skills.exchange.rows import Rows
 from storeops_skills.exchange.sheets import SUFFIXES, read_file
+from storeops_skills.exchange.staging import Destination, Staging
 from storeops_skills.sql import tables
 from storeops_skills.sql.portable import upsert
 
@@ -31,11 +32,29 @@ class _DryRun(Exception):
 def import_into(database: Database, path: Path, options: Options) -> ImportReport:
     report = ImportReport(options.dry_run)
     sheets = plan(path, options, report)
+    if database.is_sqlite:
+        _import_by_staging(database, sheets, report)
+        return report
     with suppress(_DryRun), importing(database) as connection:
         load(connection, sheets, report)
         if options.dry_run:
             raise _DryRun
     return report
+
+
+def _import_by_staging(database: Database, sheets: list[list[Header]], report: ImportReport) -> None:
+    with database.connect(TIMEOUT_SECONDS) as connection:
+        try:
+            staging = Staging(connection, (header for headers in sheets for header in headers))
+            _read(staging, sheets, report)
+            if not report.dry_run:
+                staging.drop_stand_ins()
+                with database.transaction_on(connection, TIMEOUT_SECONDS):
+                    _count(connection, tables.IMPORTS)
+                    staging.copy_over(_import_no(connection))
+                    _announce(connection, report)
+        finally:
+            connection.invalidate()  # Its temporary tables go with it.
 
 
 @contextmanager
@@ -73,13 +92,26 @@ def plan(path: Path, options: Options, report: ImportReport) -> list[list[Header
 
 
 def load(connection: Connection, sheets: list[list[Header]], report: ImportReport) -> None:
-    import_no = connection.execute(select(tables.counters.c.value).filter_by(name=tables.IMPORTS)).scalar_one()
+    _read(Destination(connection, _import_no(connection)), sheets, report)
+    _announce(connection, report)
+
+
+def _import_no(connection: Connection) -> int:
+    number: int = connection.execute(select(tables.counters.c.value).filter_by(name=tables.IMPORTS)).scalar_one()
+    return number
+
+
+def _read(destination: Destination, sheets: list[list[Header]], report: ImportReport) -> None:
     for headers in sheets:
-        _SheetImport(connection, headers, import_no, report).run()
+        _SheetImport(destination, headers, report).run()
         if report.invalid and not headers[0].options.skip_invalid:
             raise _refusal(report, "Correct them, or leave them out with --skip-invalid.")
     if report.invalid and not report.rows:
         raise _refusal(report, "No row is valid.")
+
+
+def _announce(connection: Connection, report: ImportReport) -> None:
+    """Tell the workers, and the planner, that there are new rows."""
     if report.rows.keys() & {PRODUCTS.name, PROMOTIONS.name}:
         _count(connection, tables.CATALOGUE)
     if connection.dialect.name == "postgresql":
@@ -89,17 +121,17 @@ def load(connection: Connection, sheets: list[list[Header]], report: ImportRepor
 
 
 class _SheetImport:
-    def __init__(self, connection: Connection, headers: list[Header], import_no: int, report: ImportReport) -> None:
+    def __init__(self, destination: Destination, headers: list[Header], report: ImportReport) -> None:
         self._report = report
         self._options = options = headers[0].options
         self._label = headers[0].sheet.label
-        known = Known(connection, options.now)
+        known = Known(destination.connection, options.now)
         self._rows = Rows(headers, known.skus)
         if options.store is not None and options.store not in known.zones and _takes_store(headers):
             raise InvalidInput(f"--store names the unknown store {quoted(options.store)}. Import the stores first.")
         cells = Cells(options, self._rows.cells_of, semicolons=headers[0].sheet.separator == ";")
         defines = ["sku"] if headers[0].layout is PRODUCTS else []
-        self._loaders = [Loader(connection, header, cells, known, import_no, defines) for header in headers]
+        self._loaders = [Loader(destination, header, cells, known, defines) for header in headers]
         self._stock_places = {*headers[-1].places.values()} - {*headers[0].places.values()}
 
     def run(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 
-from sqlalchemy import Connection, update
+from sqlalchemy import update
 
 from storeops.sql import stamp
 from storeops_skills.exchange.cells import DATES, Cells, bounded
@@ -12,7 +12,8 @@ from storeops_skills.exchange.headers import Header
 from storeops_skills.exchange.known import REFERENCES, Known
 from storeops_skills.exchange.layouts import INVENTORY, ORDERS, PROMOTIONS, SALES, stored_name
 from storeops_skills.exchange.report import BadCell, quoted
-from storeops_skills.exchange.writer import Values, Writer
+from storeops_skills.exchange.staging import Destination, Values
+from storeops_skills.exchange.writer import Writer
 from storeops_skills.sql import tables
 
 MAX_CELL_CHARACTERS = 20_000
@@ -22,15 +23,15 @@ Checked = list[tuple[Writer, Values]]
 
 class Loader:
     def __init__(
-        self, connection: Connection, header: Header, cells: Cells, known: Known, import_no: int, defines: Iterable[str]
+        self, destination: Destination, header: Header, cells: Cells, known: Known, defines: Iterable[str]
     ) -> None:
         """`defines` names the ids that another table's share of the same row brings."""
         self.header = header
         self.layout = layout = header.layout
-        self._connection = connection
+        self._destination = destination
         self._known = known
         given = header.given
-        self._writers = [Writer(connection, part, given, import_no) for part in layout.parts if given >= set(part.key)]
+        self._writers = [Writer(destination, part, given) for part in layout.parts if given >= set(part.key)]
         self._needed = [column for column in layout.needed if column in given]
         self._dates = [column for column in header.places if layout.kinds[column] in DATES]
         self._defines = {*defines, *(key[0] for part in layout.parts if len(key := part.key) == 1)}
@@ -127,10 +128,11 @@ class Loader:
             if row["price"] == special:
                 row["price"] = regular
             elif row["price"] != regular:
-                self._connection.execute(
+                self._destination.update(
+                    tables.inventory,
                     update(tables.inventory)
                     .filter_by(store_id=row["store_id"], sku=row["sku"])
-                    .values(special=None, special_until=None)
+                    .values(special=None, special_until=None),
                 )
 
 

@@ -4,24 +4,21 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, select
+from sqlalchemy import ColumnElement, case, select
 
 from storeops_skills.exchange.cells import bounded
 from storeops_skills.exchange.layouts import Part, column_name, stored_name
 from storeops_skills.exchange.report import BadCell
+from storeops_skills.exchange.staging import Destination, Values
 from storeops_skills.sql.orders import fold
-from storeops_skills.sql.portable import upsert
 
 BATCH_ROWS = 10_000
 
-Values = dict[str, Any]
-
 
 class Writer:
-    def __init__(self, connection: Connection, part: Part, given: Iterable[str], import_no: int) -> None:
+    def __init__(self, destination: Destination, part: Part, given: Iterable[str]) -> None:
         self.part = part
-        self._connection = connection
-        self._import_no = import_no
+        self._destination = destination
         self._changed = [name for name in given if name in part.table.c and name not in part.key]
         self._absent = [name for name in part.required if name not in self._changed]
         self._columns = (*part.key, *self._changed)
@@ -40,7 +37,7 @@ class Writer:
     def _existing(self, values: Values) -> Values:
         """Without every required column, a row can only be an update."""
         key = {stored_name(name): values[name] for name in self.part.key}
-        stored = self._connection.execute(select(self.part.table).filter_by(**key)).first()
+        stored = self._destination.connection.execute(select(self.part.table).filter_by(**key)).first()
         if stored is None:
             raise BadCell(
                 f"unknown {' '.join(map(str, key.values()))}. To add it, the file needs the columns "
@@ -63,14 +60,12 @@ class Writer:
         if self._pending:
             # In key order, which is the order that stock moves take their locks in.
             rows = [self._stored(self._pending[key]) for key in sorted(self._pending)]
-            self._connection.execute(upsert(self._connection, self.part.table, self._changes), rows)
+            self._destination.write(self.part, self._changes, rows)
             self._written, self._pending = self._pending, {}
 
     def _stored(self, row: Values) -> Values:
         stored = {stored_name(name): value for name, value in row.items()}
-        if self.part.summed:
-            stored["import_no"] = self._import_no
-        elif "folded" in self.part.table.c:
+        if "folded" in self.part.table.c:
             stored["folded"] = fold(row[self.part.key[0]])
         return stored
 

@@ -1,5 +1,6 @@
 """How every domain reads, and how it writes exactly once."""
 
+import logging
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -13,6 +14,10 @@ from storeops_skills.sql.portable import AnyRow, AnySelect
 from storeops_skills.sql.tables import receipts
 
 Item = TypeVar("Item")
+logger = logging.getLogger("storeops.tools")
+
+# A write that fails after its deadline counts as unanswered. One that waits for a lock must give up well before.
+_SHARE_OF_DEADLINE = 0.3
 
 _RECEIPT = select(receipts.c.reference).where(receipts.c.write_key == bindparam("key"))
 
@@ -32,7 +37,8 @@ class SqlDomain:
                     return query.run(connection, values)
                 return connection.execute(query, values).all()
         except StorageError as error:
-            raise ToolError(str(error)) from error
+            logger.warning("%s", error)
+            raise ToolError("the database could not be read") from error
 
     def _page(self, call: Call, query: AnySelect, limit: int, item: Callable[[AnyRow], Item]) -> Page[Item]:
         # The total rides on the rows, so at least one is fetched.
@@ -44,7 +50,7 @@ class SqlDomain:
         if not call.key:
             raise ToolError("A write needs an idempotency key. Declare its tool with write_tool.", retry=False)
         try:
-            with self.database.transaction(call.seconds_left) as connection:
+            with self.database.transaction(call.seconds_left * _SHARE_OF_DEADLINE) as connection:
                 # First, so that a second attempt under this key waits here for the outcome of this one.
                 connection.execute(
                     insert(receipts), {"write_key": call.key, "reference": reference, "at": stamp(call.now)}
@@ -56,8 +62,10 @@ class SqlDomain:
                 raise Rejected("That record exists already.") from None
             return first
         except StorageError as error:
-            broke = isinstance(error.__cause__, DBAPIError) and error.__cause__.connection_invalidated
-            raise (ToolTimeout if broke else ToolError)(str(error)) from error
+            logger.warning("%s", error)
+            if isinstance(error.__cause__, DBAPIError) and error.__cause__.connection_invalidated:
+                raise ToolTimeout("the database did not answer") from error
+            raise ToolError("the database was busy, or could not be written") from error
         return Receipt(reference=reference)
 
 

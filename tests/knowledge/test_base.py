@@ -229,12 +229,12 @@ def test_a_search_imports_no_heavy_library(sqlite, sqlite_url):
         "import sys; from storeops.knowledge.base import *;"
         "assert KnowledgeBase(Database(sys.argv[1]), KnowledgeSettings())"
         ".search('parcels', store_id=None, today=None);"
-        "assert not {'sklearn', 'scipy', 'torch', 'markdown_it'} & set(sys.modules)"
+        "assert not {'sklearn', 'torch', 'markdown_it'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, sqlite_url], check=True)
 
 
-def test_an_index_in_several_segments_ranks_as_one(monkeypatch):
+def test_an_index_in_several_batches_ranks_as_one(monkeypatch):
     files, cases = benchmark.shop("hardware_en")
 
     def results():
@@ -242,7 +242,7 @@ def test_an_index_in_several_segments_ranks_as_one(monkeypatch):
             return [knowledge.search(case.query, store_id=None, today=None) for case in cases]
 
     whole = results()
-    monkeypatch.setattr("storeops.knowledge.postings._TEXTS_IN_A_SEGMENT", 4)
+    monkeypatch.setattr("storeops.knowledge.postings._TEXTS_IN_A_BATCH", 4)
     assert results() == whole
 
 

@@ -91,6 +91,7 @@ class Log:
         *,
         user_id: str = "",
         store_id: str = "",
+        subjects: Collection[str] = (),
         effects: Sequence[Effect] = (),
     ) -> str:
         """Record something done outside a conversation, and return the record's id. Each name has a chain."""
@@ -110,7 +111,7 @@ class Log:
         while True:
             head = self.head(chain)
             try:
-                self.append(head, columns, details, effects=effects)
+                self.append(head, columns, details, subjects, effects)
             except Duplicate:
                 if self.head(chain) == head:  # An effect collided, which trying again would not cure.
                     raise

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextvars
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
@@ -112,9 +112,19 @@ class Orchestrator:
         """The skill that would take a text. For reports: nothing is checked, run or logged."""
         return intent_of(self._services, text, store_id, self.clock())
 
-    def log_event(self, name: str, details: Mapping[str, Any], *, user_id: str = "", store_id: str = "") -> str:
+    def log_event(
+        self,
+        name: str,
+        details: Mapping[str, Any],
+        *,
+        user_id: str = "",
+        store_id: str = "",
+        subjects: Iterable[str] = (),
+    ) -> str:
         """Put something done outside a conversation, such as an import, in the log. Returns the record's id."""
-        return self._services.log.note(checked_id("name", name), details, user_id=user_id, store_id=store_id)
+        about = {checked_id("subject", subject) for subject in subjects}
+        name = checked_id("name", name)
+        return self._services.log.note(name, details, user_id=user_id, store_id=store_id, subjects=about)
 
     def members(self, *, user_id: str | None = None, store_id: str | None = None) -> list[Member]:
         """The directory's members, each with the permissions of their role spelled out."""

@@ -2,17 +2,28 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from storeops_skills.exchange.exporter import export_from
 from storeops_skills.exchange.importer import import_into
-from storeops_skills.exchange.report import DateOrder, DecimalMark, ImportReport, Options, Problem, Progress
+from storeops_skills.exchange.report import (
+    DateOrder,
+    DecimalMark,
+    ImportReport,
+    Options,
+    PriceChange,
+    Problem,
+    Progress,
+)
 
 if TYPE_CHECKING:
     from storeops import Orchestrator
 
 __all__ = ["ImportReport", "Problem", "export_tables", "import_tables"]
+
+_PRICES_IN_A_NOTE = 100
 
 
 def import_tables(
@@ -55,3 +66,11 @@ def export_tables(assistant: "Orchestrator", folder: str | os.PathLike[str]) -> 
 
 def log_import(assistant: "Orchestrator", source: str, report: ImportReport) -> None:
     assistant.log_event("import", {"source": source, "rows": dict(report.rows), "invalid": report.invalid})
+    by_store: dict[str, list[PriceChange]] = {}
+    for change in report.price_changes:
+        by_store.setdefault(change.store_id or "", []).append(change)
+    for store_id, changes in by_store.items():
+        for start in range(0, len(changes), _PRICES_IN_A_NOTE):
+            some = changes[start : start + _PRICES_IN_A_NOTE]
+            details = {"source": source, "prices": [asdict(change) for change in some]}
+            assistant.log_event("import", details, store_id=store_id, subjects={change.sku for change in some})

@@ -34,11 +34,11 @@ _BAR = re.compile("[|｜]")
 class Cells:
     """Reads one sheet's cells. Where one has two readings, the rest of the sheet may settle which."""
 
-    def __init__(
-        self, options: Options, cells_of: Callable[[tuple[Kind, ...]], Iterable[str]], semicolons: bool
-    ) -> None:
+    def __init__(self, options: Options, cells_of: Callable[[tuple[Kind, ...]], Iterable[str]], separator: str) -> None:
         self._options = options
-        self._semicolons = semicolons
+        # Semicolons are the mark of places where 1.234 is over a thousand. A workbook has no separator,
+        # and may well hold 1.234 as text because it did not take that for a number.
+        self._doubts_points = separator in (";", "")
         self._marks = cache(lambda: _conventions(DECIMAL_MARKS, map(_number_readings, cells_of(NUMBERS))))
         self._orders = cache(lambda: _conventions(DATE_ORDERS, map(date_readings, cells_of(DATES))))
         self._readers: dict[Kind, Callable[[str], Any]] = {
@@ -80,8 +80,7 @@ class Cells:
         values = _settle(_number_readings(text), self._options.decimal, self._marks)
         if not values:
             raise BadCell(f"{quoted(text)} is not a number.")
-        # Semicolons are the mark of places where 1.234 is over a thousand.
-        if len(values) > 1 and ("," in text or self._semicolons):
+        if len(values) > 1 and ("," in text or self._doubts_points):
             raise Ambiguous(
                 f"{quoted(text)} may be {values[0]} or {values[1]}. Say which with --decimal point or --decimal comma."
             )

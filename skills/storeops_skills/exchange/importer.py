@@ -126,10 +126,11 @@ class _SheetImport:
         self._options = options = headers[0].options
         self._label = headers[0].sheet.label
         known = Known(destination.connection, options.now)
+        self._prices = known.prices
         self._rows = Rows(headers, known.skus)
         if options.store is not None and options.store not in known.zones and _takes_store(headers):
             raise InvalidInput(f"--store names the unknown store {quoted(options.store)}. Import the stores first.")
-        cells = Cells(options, self._rows.cells_of, semicolons=headers[0].sheet.separator == ";")
+        cells = Cells(options, self._rows.cells_of, headers[0].sheet.separator)
         defines = ["sku"] if headers[0].layout is PRODUCTS else []
         self._loaders = [Loader(destination, header, cells, known, defines) for header in headers]
         self._stock_places = {*headers[-1].places.values()} - {*headers[0].places.values()}
@@ -144,6 +145,7 @@ class _SheetImport:
                 self._options.progress(self._label, count)
         for loader in self._loaders:
             loader.flush()
+        self._report.price_changes += self._prices.changes
 
     def _check(self, row: int, cells: list[str]) -> list[tuple[Loader, Checked]]:
         loaders = self._loaders

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, select
 
+from storeops_skills.exchange.prices import PriceWatch
 from storeops_skills.exchange.report import BadCell, quoted
 from storeops_skills.sql import tables
 
@@ -19,6 +20,7 @@ class Known:
     def __init__(self, connection: Connection, now: datetime) -> None:
         self._connection = connection
         self._now = now
+        self.prices = PriceWatch(connection)
 
     @cached_property
     def zones(self) -> dict[str, tzinfo]:

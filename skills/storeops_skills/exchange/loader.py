@@ -65,6 +65,8 @@ class Loader:
         for writer, row in checked:
             if self.layout is INVENTORY and "price" in row:
                 self._mind_special(row)
+            if "price" in row:
+                self._known.prices.see(row)
             writer.add(row)
 
     def replaces_earlier_row(self, checked: Checked) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from decimal import Decimal
 from functools import partial
 from typing import Literal
 
@@ -44,6 +45,15 @@ class Problem:
         return f"{self.file}, row {self.row}{column}: {self.reason}"
 
 
+@dataclass(frozen=True)
+class PriceChange:
+    sku: str
+    store_id: str | None
+    """None for the chain's price."""
+    before: Decimal | None
+    after: Decimal | None
+
+
 @dataclass
 class ImportReport:
     """`problems` and `notes` hold the first 100 each; `invalid` counts every refused row."""
@@ -55,6 +65,7 @@ class ImportReport:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was passed over: title and total rows, unread columns, other files."""
+    price_changes: list[PriceChange] = field(default_factory=list)
 
     def refuse(self, problem: Problem) -> None:
         self.invalid += 1

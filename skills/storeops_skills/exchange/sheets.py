@@ -3,12 +3,9 @@
 import codecs
 import csv
 import gzip
-import io
-import re
-import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -16,9 +13,8 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
-
 from storeops import InvalidInput
+from storeops_skills.exchange.workbooks import Values, visible_sheets
 
 MAX_TEXT_MB = 1000
 MAX_WORKBOOK_MB = 250
@@ -28,7 +24,6 @@ TOP_ROWS = 30
 
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\u00a0\u3000\u200b\u202f\ufeff\x1a"
-_ERROR_TYPE = re.compile(rb' t="e"(?=[^<>]*>)')
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", *_WORKBOOKS)
 
@@ -52,7 +47,19 @@ def read_file(path: Path, encoding: str) -> list[list[Sheet]]:
     if path.suffix.lower() in _WORKBOOKS:
         return [[sheet] for sheet in _workbook(path)]
     _limit(path, path.stat().st_size, MAX_TEXT_MB)
+    if path.suffix.lower() == ".gz":
+        _limit_unpacked(path)
     return [[_text(path, encoding, separator) for separator in _SEPARATORS]]
+
+
+def _limit_unpacked(path: Path) -> None:
+    """Unpacking is far quicker than importing. The size that the file states wraps at 4 GB, and is its last part's."""
+    size = 0
+    # Reading it as text will name any damage.
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as file:
+        while block := file.read(1 << 20):
+            size += len(block)
+            _limit(path, size, MAX_TEXT_MB)
 
 
 def _text(path: Path, encoding: str, separator: str) -> Sheet:
@@ -93,50 +100,29 @@ def _opened(path: Path, encoding: str) -> Iterator[IO[str]]:
 
 
 def _lines(path: Path, file: IO[str]) -> Iterator[str]:
-    size = 0
     for line in iter(partial(file.readline, MAX_LINE_CHARACTERS), ""):
         if len(line) == MAX_LINE_CHARACTERS:
             raise InvalidInput(f"{path.name} has a line of over {MAX_LINE_CHARACTERS:,} characters.")
-        size += len(line)
-        _limit(path, size, MAX_TEXT_MB)
         yield line
 
 
 def _workbook(path: Path) -> list[Sheet]:
-    _limit(path, path.stat().st_size, MAX_WORKBOOK_MB)
-    try:
-        file = _unpacked(path) if zipfile.is_zipfile(path) else path.open("rb")
-        with file, CalamineWorkbook.from_filelike(file) as book:
-            shown = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-            filled = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
-    except (CalamineError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise InvalidInput(
-            f"{path.name} cannot be read as a workbook: {error}. Save it again as xlsx or CSV."
-        ) from error
+    limit = partial(_limit, path, megabytes=MAX_WORKBOOK_MB)
+    limit(path.stat().st_size)
+    filled = visible_sheets(path, limit)
     return [
         Sheet(
-            path.name if len(filled) == 1 else f"{path.name}, sheet {sheet.name}",
-            (path.name, sheet.name) if len(filled) == 1 else (sheet.name,),
-            list(islice(_cells(sheet), TOP_ROWS)),
-            partial(_cells, sheet),
+            path.name if len(filled) == 1 else f"{path.name}, sheet {name}",
+            (path.name, name) if len(filled) == 1 else (name,),
+            list(islice(_cells(values), TOP_ROWS)),
+            partial(_cells, values),
         )
-        for sheet in filled
+        for name, values in filled
     ]
 
 
-def _unpacked(path: Path) -> IO[bytes]:
-    """An xlsx file whose error cells, such as #REF!, are text. The parser would give them as blanks."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as stored:
-        _limit(path, sum(entry.file_size for entry in archive.infolist()), MAX_WORKBOOK_MB)
-        for name in archive.namelist():
-            stored.writestr(name, _ERROR_TYPE.sub(b' t="str"', archive.read(name)))
-    copy.seek(0)
-    return copy
-
-
-def _cells(sheet: CalamineSheet) -> Iterator[list[str]]:
-    return ([_as_text(cell) for cell in row] for row in sheet.iter_rows())
+def _cells(values: Values) -> Iterator[list[str]]:
+    return ([_as_text(cell) for cell in row] for row in values())
 
 
 def _as_text(cell: object) -> str:

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 import xlwt
 
-from storeops_skills.exchange import sheets
+from storeops_skills.exchange import importer, sheets
 
 PLAIN = "商品编码,商品名称,零售价\n007,雪碧,3.5\n"
 ROWS = [["商品编码", "商品名称", "零售价"], ["007", "雪碧", 3.5]]
@@ -184,3 +184,51 @@ def test_a_folder_is_read_in_the_order_that_rows_need_and_strangers_are_reported
     report = chain.load("in")
     assert report.rows == {"products": 1, "inventory": 1}
     assert [note.split(":")[0] for note in report.notes] == ["logo.png", "notes.txt"]
+
+
+def test_an_oversized_packed_file_is_refused_before_a_row_is_imported(chain, monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_TEXT_MB", 1)
+    monkeypatch.setattr(importer, "PROGRESS_ROWS", 1)
+    parts = gzip.compress(b"sku,name\n") + gzip.compress(b"P1,Tea\n" * 1000) * 150
+    read = []
+    assert "limit of 1 MB" in chain.refusal("products.csv.gz", parts, progress=lambda _, rows: read.append(rows))
+    assert read == []
+
+
+def test_a_stray_cell_far_away_is_named_and_an_empty_one_does_no_harm(chain):
+    def saved():
+        book.save(file := io.BytesIO())
+        return file.getvalue()
+
+    book = openpyxl.load_workbook(io.BytesIO(FORMS["book.xlsx"]))
+    book["Sheet1"]["BZ100000"].number_format = "0%"
+    assert chain.load("products.xlsx", saved()).rows == {"products": 1}
+    book["Sheet1"]["BZ100000"] = "x"
+    assert "reach row 100000 and column BZ" in chain.refusal("products.xlsx", saved())
+
+
+@pytest.mark.parametrize(("name", "save"), [("inventory.xlsx", lambda rows: xlsx(tab=rows)), ("inventory.xls", xls)])
+def test_a_workbooks_text_with_a_doubtful_point_is_never_guessed(chain, name, save):
+    rows = [["store_id", "sku", "on_hand"], ["S1", "P1", "1.200"]]
+    assert "row 2, column on_hand: '1.200' may be 1.200 or 1200" in chain.refusal(
+        name, save([*rows, ["S1", "P2", 0.5]])
+    )
+    chain.load(name, decimal="comma")
+    assert chain.rows("inventory", "on_hand") == ["1200", "0.5"]
+    chain.load(name, save([*rows, ["S1", "P2", "0.5"]]))
+    assert chain.rows("inventory", "on_hand") == ["1.2", "0.5"]
+
+
+def test_an_xls_keeps_its_dates_and_its_errors(chain):
+    book = xlwt.Workbook()
+    tab = book.add_sheet("sales")
+    for x, cells in enumerate(zip(["sku", "quantity", "amount"], ["P1", 1, 2], ["P2", 1, 2], strict=True)):
+        for y, cell in enumerate(cells):
+            tab.write(y, x, cell)
+    tab.write(0, 3, "date")
+    tab.write(1, 3, datetime(2026, 3, 4), xlwt.easyxf(num_format_str="dd/mm/yy"))
+    tab.row(2).set_cell_error(3, "#REF!")
+    book.save(saved := io.BytesIO())
+    report = chain.load("sales.xls", saved.getvalue(), store="S1", skip_invalid=True)
+    assert chain.rows("sales", "date,sku") == ["2026-03-04,P1"]
+    assert "'#REF!' is a formula's error" in report.problems[0].reason

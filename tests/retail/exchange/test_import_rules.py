@@ -61,6 +61,20 @@ def test_an_import_is_logged_and_a_dry_run_leaves_no_trace(chain):
     assert "products.csv" in chain.assistant.audit.show(logged()[0].turn_id).model_dump_json()
 
 
+def test_a_price_that_an_import_changes_is_found_under_its_sku(every_chain):
+    def changes(sku):
+        notes = (audit.show(note.turn_id) for note in audit.search(subject=sku).items)
+        return [(note.store_id, each["before"], each["after"]) for note in notes for each in note.details["prices"]]
+
+    audit = every_chain.assistant.audit
+    for _ in range(2):
+        every_chain.load("products.csv", "sku,name,price\nP1,Tea,4\nP2,Rice,12.00\nP3,Salt,1\n")
+        every_chain.load("inventory.csv", "store_id,sku,on_hand,price\nS1,P1,5,3.9\nS1,P2,5,\n")
+    assert changes("P1") == [("S1", None, "3.9"), ("", "3.50", "4")]
+    assert changes("P2") == changes("P3") == []
+    assert audit.verify().ok
+
+
 def test_skip_invalid_stores_the_rest_and_reports_each_row(chain):
     report = chain.load("inventory.csv", "门店,货号,库存\nS1,P1,some\n\nS1,P2,-4\nS9,P1,1\n", skip_invalid=True)
     assert report.problems[0] == Problem("inventory.csv", 2, "库存", "'some' is not a number.")

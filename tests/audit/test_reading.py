@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 
@@ -167,6 +168,22 @@ def test_export_in_bulk_format_gives_each_field_one_type(demo_url, day):
     assert json.loads(documents[-1]["reply"])["text"] == day.approval.text
     fields = set(types_in(documents))
     assert len(fields) == len(dict(fields))
+
+
+def test_export_to_a_folder_maps_every_field_and_keeps_each_file_to_the_limit(demo_url, day, tmp_path):
+    export, folder = ("export", "--format", "elasticsearch"), tmp_path / "export"
+    printed = audit_command(demo_url, *export, "--to", str(folder), "--max-bytes", "20000").stdout
+    mapping, *bodies = (Path(name).read_bytes() for name in printed.splitlines())
+    assert len(bodies) > 1
+    assert all(len(body) <= 20_000 and body.startswith(b'{"index"') for body in bodies)
+    assert b"".join(bodies).decode() == audit_command(demo_url, *export).stdout
+    fields = json.loads(mapping)["mappings"]["properties"]
+    document = json.loads(bodies[-1].splitlines()[-1])
+    assert fields.keys() == document.keys()
+    assert fields["change"]["properties"].keys() == document["change"].keys()
+    assert fields["transitions"]["properties"].keys() == document["transitions"][0].keys()
+    assert fields["store_id"] == {"type": "keyword"}
+    assert "not empty" in audit_command(demo_url, *export, "--to", str(folder)).stderr
 
 
 def test_checkpoint_verify_replay_and_prune_on_the_command_line(demo_url, tmp_path):

@@ -239,3 +239,11 @@ def test_an_unreadable_record_gets_a_clear_error(day):
     for read in (day.assistant.audit.show, day.assistant.audit.replay):
         with pytest.raises(StorageError, match="audit verify"):
             read(day.price.turn_id)
+
+
+def test_an_export_gives_every_readable_record_before_it_names_the_others(day):
+    whole, lines = list(day.assistant.audit.export()), []
+    run(day.assistant, edit(record_of(day, day.price), body="{"))
+    with pytest.raises(StorageError, match=f"1, first {day.price.turn_id}"):
+        lines.extend(day.assistant.audit.export())
+    assert len(lines) == len(whole) - 1

@@ -6,6 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from string import Formatter
 
+import pytest
+
 from storeops import Outcome, Settings
 from storeops.core.machine import EDGES, State
 from storeops.evals.bad_cases import Why
@@ -189,3 +191,24 @@ def test_an_upload_takes_the_place_of_its_namesake_and_each_version_is_removed_a
     manager.post("/documents/remove", data=fields(rows[1].form) | {"source": "parcels.md"})
     quoted, rows = shown()
     assert (quoted, len(rows)) == (["Parcels wait 5 days."], 2)
+
+
+@pytest.mark.parametrize("damage", [{"body": "{"}, {"body": "[]"}, {"at": "soon"}, {"outcome": "odd"}])
+def test_a_damaged_record_is_listed_as_such_and_takes_no_page_down(site, damage):
+    damaged = talk(site.assistant, STOCK).turn_id
+    talk(site.assistant, "hello")
+    with site.assistant.database.statement() as connection:
+        connection.execute(log.update().where(log.c.turn_id == damaged).values(damage))
+    manager = site.console("manager")
+    listed = {cell.get_text(" ", strip=True) for cell in soup(manager.get("/audit?by=manager")).select("td.lead")}
+    assert listed == {"hello", f"Damaged record {damaged}"}
+    assert [said.text for said in soup(manager.get("/chat")).select(".said")] == ["hello"]
+    assert soup(manager.get("/quality")).h1
+    first = site.assistant.audit.search(user_id="manager", limit=1)
+    assert len(site.assistant.audit.search(user_id="manager", cursor=first.cursor).items) == 1
+
+
+def test_a_verified_log_says_what_the_check_cannot_show(site):
+    page = soup(site.console("auditor").post("/audit/verify", follow_redirects=True))
+    for said in ("log_whole", "log_unkeyed", "log_no_checkpoint"):
+        assert STRINGS[said]["en"] in page.text

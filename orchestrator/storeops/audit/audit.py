@@ -37,7 +37,7 @@ class Audit:
         if format not in FORMATS:
             raise InvalidInput(f"format must be one of {', '.join(FORMATS)}.")
         records = search.oldest_first(self._services.database, filters or {})
-        return (line for record in records for line in FORMATS[format](self._view.whole(record)))
+        return (line for record in self._view.each_whole(records) for line in FORMATS[format](record))
 
     def replay(self, turn_id: str) -> Replay:
         """Run a turn again from its record, calling and writing nothing, and say what differs."""

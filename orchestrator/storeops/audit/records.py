@@ -25,6 +25,8 @@ class TurnSummary(Frozen):
     outcome: str | None
     text: str
     confidence: float | None
+    unreadable: bool = False
+    """The record is damaged, so only its columns are given. `verify` says more."""
 
 
 class AuditPage(Frozen):

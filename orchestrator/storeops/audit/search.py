@@ -19,7 +19,8 @@ from storeops.storage.tables import log, log_subjects
 
 MAX_LIMIT = 1000
 _SAMPLE = 100
-_CURSOR = re.compile(r"([0-9T:.-]{26}Z)_([0-9]{1,18})_([0-9a-f]{1,40})")
+# Loose, because a page may end on a damaged record.
+_CURSOR = re.compile(r"([^\0\ud800-\udfff]{0,40})_([0-9]{1,18})_([^\0\ud800-\udfff]{0,40})")
 _COLUMNS = {
     "user_id": log.c.user_id,
     "store_ids": log.c.store_id,

@@ -19,7 +19,8 @@ def printable(line: str) -> str:
 
 def summary_line(turn: TurnSummary) -> str:
     fields = (turn.turn_id, _moment(turn.at), turn.user_id, turn.store_id, turn.skill, turn.outcome)
-    return printable("  ".join([*(field or "-" for field in fields), turn.text]).rstrip())
+    text = "(unreadable: run `storeops audit verify`)" if turn.unreadable else turn.text
+    return printable("  ".join([*(field or "-" for field in fields), text]).rstrip())
 
 
 def timeline(record: TurnRecord) -> str:

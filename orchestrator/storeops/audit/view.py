@@ -1,8 +1,9 @@
 """From a stored record to what its reader is shown."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -18,17 +19,34 @@ from storeops.runtime.services import Services
 from storeops.storage.tables import prompts
 
 
+class Unreadable(StorageError):
+    """A record does not hold what the code wrote."""
+
+
 class View:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._prompt = lru_cache(64)(self._fetch_prompt)
 
     def summary(self, record: Row[Any]) -> TurnSummary:
-        with readable(record):
+        """A damaged record is listed as such, so that it hides neither itself nor its neighbours."""
+        with suppress(Unreadable), readable(record):
             body = body_of(record)
             text = "" if record.kind == Kind.NOTE else body["request"]["text"]
             text = veil_for(self._services, record, body).over(text)
             return TurnSummary(**_summary(record, body), text=text)
+        return _damaged(record)
+
+    def each_whole(self, records: Iterable[Row[Any]]) -> Iterator[TurnRecord]:
+        """Every record that can be read, and only then an error for those that cannot."""
+        first, count = None, 0
+        for record in records:
+            try:
+                yield self.whole(record)
+            except Unreadable:
+                first, count = first or record.turn_id, count + 1
+        if count:
+            raise Unreadable(f"Records left out as unreadable: {count}, first {first}. Run `storeops audit verify`.")
 
     def whole(self, *records: Row[Any]) -> TurnRecord:
         """Takes a turn's or a note's records, of which only the last is needed."""
@@ -85,17 +103,29 @@ def readable(record: Row[Any]) -> Iterator[None]:
         yield
     except (ValueError, LookupError, TypeError, AttributeError):
         # The cause would quote the record, secrets and all.
-        raise StorageError(f"The record of {record.turn_id} cannot be read. Run `storeops audit verify`.") from None
+        raise Unreadable(f"The record of {record.turn_id} cannot be read. Run `storeops audit verify`.") from None
 
 
 def _summary(record: Row[Any], body: Body) -> dict[str, Any]:
     is_note = record.kind == Kind.NOTE
+    if record.outcome not in (None, *Outcome):
+        raise ValueError("unknown outcome")
     columns = ("turn_id", "at", "user_id", "store_id", "conversation_id", "skill", "outcome")
     return {
         **{name: getattr(record, name) for name in columns},
         "now": record.at if is_note else body["request"]["now"],
         "confidence": None if is_note else body.get("reply", {}).get("confidence"),
     }
+
+
+def _damaged(record: Row[Any]) -> TurnSummary:
+    at = datetime.fromtimestamp(0, UTC)
+    with suppress(ValueError, TypeError):
+        at = datetime.fromisoformat(record.at).astimezone(UTC)
+    ids: dict[str, Any] = {
+        name: str(getattr(record, name)) for name in ("turn_id", "user_id", "store_id", "conversation_id")
+    }
+    return TurnSummary(**ids, at=at, now=at, skill=None, outcome=None, text="", confidence=None, unreadable=True)
 
 
 def _tool_call(event: dict[str, Any]) -> dict[str, Any]:

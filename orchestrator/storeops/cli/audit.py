@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, Unpack
 
 import click
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from storeops.audit.checkpoint import Checkpoint
+from storeops.audit.elasticsearch import BULK_BYTES, write_files
 from storeops.audit.export import FORMATS
 from storeops.audit.search import Filters
 from storeops.audit.timeline import printable, summary_line, timeline
@@ -105,11 +107,18 @@ def replay(context: click.Context, turn_id: str, as_json: bool) -> None:
 
 @audit.command()
 @click.option("--format", "format_", type=click.Choice(list(FORMATS)), default="jsonl", show_default=True)
+@click.option(
+    "--to", "folder", type=Path, metavar="FOLDER", help="For Elasticsearch: write its mapping and bulk files."
+)
+@click.option("--max-bytes", type=click.IntRange(1), default=BULK_BYTES, show_default=True, help="In a bulk file.")
 @_filters
 @click.pass_obj
-def export(assistant: Opener, /, format_: str, **filters: Unpack[Filters]) -> None:
+def export(assistant: Opener, /, format_: str, folder: Path | None, max_bytes: int, **filters: Unpack[Filters]) -> None:
     """Print whole records, oldest first."""
-    for line in assistant().audit.export(format_, filters):
+    if folder and format_ != "elasticsearch":
+        raise click.UsageError("--to needs --format elasticsearch.")
+    lines = assistant().audit.export(format_, filters)
+    for line in write_files(lines, folder, max_bytes) if folder else lines:
         click.echo(line)
 
 

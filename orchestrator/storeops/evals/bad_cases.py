@@ -1,6 +1,7 @@
 """The turns that a person should look at: marked bad, failed, not understood, or read with doubt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from enum import StrEnum
 from itertools import islice
@@ -9,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, case, exists, select, true
 
 from storeops.audit.log import Kind, body_of
-from storeops.audit.view import View
+from storeops.audit.view import Unreadable, View, readable
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
 from storeops.core.reply import Outcome
@@ -88,16 +89,22 @@ def find_bad_cases(services: Services, store_ids: Sequence[str] | None, limit: i
     view = View(services)
     return [
         BadCase(
-            **view.summary(row).model_dump(exclude={"now", "conversation_id"}),
+            **summary.model_dump(exclude={"now", "conversation_id", "unreadable"}),
             why=why,
             comment=_comment(services, row.note_id) if why is Why.MARKED else "",
         )
         for row, why in (first + rest)[:limit]
+        if not (summary := view.summary(row)).unreadable
     ]
 
 
 def _doubt(record: Row[Any], sure: float) -> Why | None:
-    body = body_of(record)
+    with suppress(Unreadable), readable(record):
+        return _doubt_in(body_of(record), sure)
+    return None
+
+
+def _doubt_in(body: dict[str, Any], sure: float) -> Why | None:
     reading = next((event["value"] for event in body["events"] if event["event"] == "reading"), None)
     if reading is None:
         return None
@@ -110,4 +117,7 @@ def _doubt(record: Row[Any], sure: float) -> Why | None:
 
 
 def _comment(services: Services, note_id: str) -> str:
-    return "".join(body_of(note).get("comment", "") for note in services.log.records_of(note_id))
+    for note in services.log.records_of(note_id):
+        with suppress(Unreadable), readable(note):
+            return str(body_of(note).get("comment", ""))
+    return ""

@@ -1,6 +1,7 @@
 """`assistant.feedback`: from a bad turn to an eval case and an example. The caller decides who may."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from storeops.audit.view import View
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
 from storeops.core.privacy import Veil, mask_phones, suffixes_in
+from storeops.core.reply import Outcome
 from storeops.core.request import UNSTORABLE, checked_id, key_of, new_id
 from storeops.dialogue.reading import Move
 from storeops.evals import reviewed
@@ -124,7 +126,8 @@ class Feedback:
         )
         with self._services.database.connect() as connection:
             for day, outcome, count in connection.execute(query):
-                counts.setdefault(date.fromisoformat(day), {})[outcome] = count
+                with suppress(ValueError):  # A damaged record is for `audit verify` to report.
+                    counts.setdefault(date.fromisoformat(day), {})[Outcome(outcome).value] = count
         return counts
 
     def save_report(self, report: "Report") -> str:

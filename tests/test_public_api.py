@@ -190,7 +190,7 @@ def test_an_example_host_uses_public_names_only(host):
 def test_a_private_import_is_noticed():
     source = "import storeops.runtime.turn\nfrom storeops import Reply, registry, web\nfrom storeops.sql import nothing"
 
-    assert private_imports(source) == ["storeops.runtime.turn", "storeops.sdk.registry", "storeops.sql.nothing"]
+    assert private_imports(source) == ["storeops.runtime.turn", "storeops.registry", "storeops.sql.nothing"]
 
 
 if __name__ == "__main__":

@@ -6,13 +6,16 @@ from click.testing import CliRunner
 from storeops.cli import storeops
 from storeops.cli.doctor import doctor
 from storeops.core.settings import Settings
+from storeops.core.settings.messages import NotifySettings
 from storeops.messages.notifier import Message, notifier_from
 from storeops.messages.outbox import Outbox
 from storeops.storage.database import Database
-from storeops.storage.migrate import ensure_current
+from storeops.storage.migrate import ensure_current, upgrade
 from storeops_migrations import VERSION_TABLE
 from tests.chat_server import fails, says
+from tests.conftest import scratch_database
 from tests.local_http import Answer, local_server
+from tests.messages.test_notifiers import mail_server, message, smtp
 
 KEY = "sk-0123456789abcdef"
 
@@ -79,3 +82,34 @@ def test_a_failed_message_is_shown(server, sqlite_url, monkeypatch):
     parts.outbox.flush()
     result, marks = examine(sqlite_url)
     assert marks["outbox"] == "FIX" and "93000" in result.output
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH")
+def test_mail_that_needs_a_login_is_kept_until_the_settings_are_right(sqlite_url):
+    database, hasty = opened(sqlite_url).database, NotifySettings(attempts=1, lease_seconds=1e-6)
+
+    def examine_mail(port):
+        usual = {"HOST": "127.0.0.1", "PORT": str(port), "SECURITY": "none", "FROM": "ops@example.com"}
+        return examine(sqlite_url, **{f"NOTIFY__SMTP_{name}": value for name, value in usual.items()})
+
+    with mail_server(auth_required=True, auth_require_tls=False) as (_, port):
+        result, marks = examine_mail(port)
+        assert marks["mail"] == "FIX" and "530. Check SMTP_USER" in result.output
+        outbox = Outbox(database, smtp(port), hasty)
+        with database.transaction() as connection:
+            outbox.queue(connection, "t", [message()])
+        assert [outbox.flush().waiting for _ in range(2)] == [1, 1]
+    with mail_server() as (mailbox, port):
+        assert Outbox(database, smtp(port), hasty).flush().sent == 1
+        assert examine_mail(port)[0].exit_code == 0
+    assert len(mailbox.envelopes) == 1
+
+
+def test_mariadb_tables_that_ignore_trailing_spaces_are_named_until_upgraded():
+    with scratch_database("mariadb") as url:
+        database = opened(url).database
+        with database.statement() as connection:
+            connection.exec_driver_sql("ALTER TABLE storeops_log CONVERT TO CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+        assert "storeops db upgrade" in examine(url)[0].output
+        upgrade(database)
+        assert examine(url)[0].exit_code == 0

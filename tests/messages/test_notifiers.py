@@ -180,3 +180,17 @@ def test_a_login_goes_only_to_a_trusted_server(security, option, tmp_path, monke
             smtp(port, security, smtp_user="ops", smtp_password="wrong").send(message())
         notifier.send(message())
     assert len(mailbox.envelopes) == 1
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+@pytest.mark.parametrize("withheld", ["PLAIN", "LOGIN"])
+def test_a_password_may_have_any_letters(withheld):
+    def check(*arguments):
+        return AuthResult(success=arguments[-1].password == "pässwört密码".encode(), handled=False)
+
+    options = {"authenticator": check, "auth_required": True, "auth_require_tls": False}
+    with mail_server(auth_exclude_mechanism=[withheld], **options) as (mailbox, port):
+        with pytest.raises(NotSent, match="refused the login"):
+            smtp(port, smtp_user="ops", smtp_password="fälsch").send(message())
+        smtp(port, smtp_user="ops", smtp_password="pässwört密码").send(message())
+    assert len(mailbox.envelopes) == 1

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import subprocess
 import sys
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
@@ -12,7 +13,10 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from storeops import Call, read_tool
+from storeops import Call, Settings, read_tool
+from storeops.understanding.llm.chain import classifier_from
+from tests.chat_server import Embedded, query, says
+from tests.local_http import local_server
 from tests.workbench import Ledger, bench, confirm, posting_to, reading, say
 
 
@@ -55,6 +59,25 @@ def test_a_write_and_its_read_back_each_have_a_span(spans):
     with bench(posting_to("a"), backend=Ledger()) as assistant:
         confirm(assistant)
     assert [span.name for span in spans("tool")] == ["tool ledger_post"] * 2
+
+
+def test_a_models_span_follows_the_conventions_for_generative_ai(spans):
+    with local_server() as server:
+        server.script(says(usage={"prompt_tokens": 90, "completion_tokens": 7}))
+        settings = Settings(classifier="llm", llm={"base_url": server.url, "model": "m", "provider": "openai"})
+        with closing(classifier_from(settings, Embedded())) as classifier:
+            classifier.classify(query())
+    assert dict(spans("model")[0].attributes) == {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.provider.name": "openai",
+        "gen_ai.request.model": "m",
+        "gen_ai.request.max_tokens": 512,
+        "gen_ai.output.type": "json",
+        "gen_ai.response.finish_reasons": ("stop",),
+        "gen_ai.usage.input_tokens": 90,
+        "gen_ai.usage.output_tokens": 7,
+        "server.address": "127.0.0.1",
+    }
 
 
 def test_an_async_turn_joins_the_hosts_trace(spans):

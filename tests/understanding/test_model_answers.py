@@ -145,6 +145,13 @@ def test_a_slot_name_that_skills_use_differently_serves_both():
     ("url", "name"),
     [
         ("https://api.openai.com/v1", "openai"),
+        ("https://eu.api.openai.com/v1", "openai"),
+        ("https://shop.openai.azure.com/openai/v1", "openai"),
+        ("https://shop.services.ai.azure.com/openai/v1", "openai"),
+        ("https://shop.cognitiveservices.azure.com/openai/v1", "openai"),
+        ("https://api.openai.com.example/v1", "generic"),
+        ("https://cn-hongkong.dashscope.aliyuncs.com/compatible-mode/v1", "dashscope"),
+        ("https://ws-1.eu-central-1.maas.aliyuncs.com/compatible-mode/v1", "dashscope"),
         ("https://api.deepseek.com", "deepseek"),
         ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "dashscope"),
         ("http://localhost:11434/v1", "ollama"),

@@ -98,6 +98,21 @@ def test_an_option_that_the_server_refuses_is_dropped_for_good(server, chain, fi
     assert [(result.source, len(result.calls)) for result in results] == [("llm", 2), ("llm", 1)]
 
 
+@pytest.mark.parametrize("least", ["minimal", "low", None])
+def test_a_refused_effort_becomes_the_least_that_the_model_takes(server, chain, least):
+    refusal = fails(400, code="unsupported_value", param="reasoning_effort")
+    server.respond = lambda request: says() if request.json.get("reasoning_effort") in (least, None) else refusal
+    classifier = chain(provider="openai", attempts=1)
+    classifier.classify(query())
+    assert len(classifier.classify(query()).calls) == 1
+    assert server.requests[-1].json.get("reasoning_effort") == least
+
+
+def test_dashscopes_spent_quota_is_a_rate_limit(server, chain):
+    server.script(fails(429, type="insufficient_quota", code="insufficient_quota"), says())
+    assert chain(provider="dashscope").classify(query()).source == "llm"
+
+
 def test_a_complaint_that_dropping_options_does_not_cure_changes_nothing(server, chain):
     server.script(fails(400, message="bad input: temperature response_format"))
     classifier = chain()
@@ -174,6 +189,7 @@ def test_a_refused_message_is_not_retried_and_spoils_no_later_turn(server, chain
 FINAL = {
     "quota": (fails(429, type="insufficient_quota"), "credit"),
     "spend limit": (fails(429, code="project_spend_limit_exceeded"), "credit"),
+    "arrears": (fails(400, code="Arrearage"), "credit"),
     "balance": (fails(402, message="Insufficient Balance"), "credit"),
     "key": (fails(401, message=f"Incorrect API key: {KEY}"), "API_KEY"),
     "path": (Answer(b"Not Found", 404), "/v1"),

@@ -8,7 +8,10 @@ import click
 from storeops.cli.opening import Opener
 from storeops.core.errors import StoreOpsError
 from storeops.core.settings import Settings, from_environment
+from storeops.storage.collation import padded_tables
+from storeops.storage.columns import PREFIX
 from storeops.storage.migrate import revision
+from storeops.storage.timeouts import is_pooled
 from storeops.understanding.llm.probe import probe
 
 Check = Callable[[], str | None]
@@ -18,7 +21,7 @@ Check = Callable[[], str | None]
 @click.command()
 @click.pass_obj
 def doctor(assistant: Opener) -> None:
-    """Check the database, its migrations, the models and the outbox. Exits 1 if any needs a fix."""
+    """Check the database, its migrations, the models, the mail server and the outbox. Exits 1 if any needs a fix."""
     settings = from_environment(Settings)  # First, so that a bad setting is not blamed on the database.
     if opened := _report("database", partial(_database, assistant)):
         settings = assistant().settings
@@ -27,6 +30,8 @@ def doctor(assistant: Opener) -> None:
         "backup_llm": partial(probe, "backup_llm", settings),
         "embedding": partial(_embedding, settings),
     }
+    if settings.notify.smtp_host:
+        checks["mail"] = partial(_mail, settings)
     if opened:
         checks["outbox"] = partial(_outbox, assistant)
     passed = [_report(name, check) for name, check in checks.items()]
@@ -46,7 +51,18 @@ def _report(name: str, check: Check) -> bool:
 
 def _database(assistant: Opener) -> str:
     database = assistant().database  # Opening it checks the migrations.
-    return f"{database} is at the current revision, {revision(database)}."
+    with database.connect() as connection:
+        if padded_tables(connection, PREFIX):
+            raise StoreOpsError(f"{database} ignores trailing spaces in ids. Run `storeops db upgrade`.")
+        pooler = " It is behind a pooler, so nothing is kept in a session." if is_pooled(connection) else ""
+    return f"{database} is at the current revision, {revision(database)}.{pooler}"
+
+
+def _mail(settings: Settings) -> str:
+    from storeops.messages.smtp import Smtp
+
+    Smtp(settings.notify).check()
+    return f"{settings.notify.smtp_host} takes mail from {settings.notify.smtp_from}."
 
 
 def _embedding(settings: Settings) -> str | None:

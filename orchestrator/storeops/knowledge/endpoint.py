@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from storeops.core.errors import ModelError
 from storeops.core.resilience import Breaker, backoff
 from storeops.core.settings.knowledge import EmbeddingSettings
+from storeops.net.billing import is_out_of_credit
 from storeops.net.http import send
 from storeops.net.http_pool import Pool
 
@@ -101,4 +102,5 @@ class EndpointEmbedder:
 def _may_pass(response: httpx.Response) -> bool:
     """Whether another attempt could succeed."""
     passing = response.is_server_error or response.status_code in _PASSING_STATUSES
-    return passing and "insufficient_quota" not in response.text
+    is_dashscope = response.url.host.endswith(".aliyuncs.com")
+    return passing and not is_out_of_credit(response.status_code, response.text, quota_refills=is_dashscope)

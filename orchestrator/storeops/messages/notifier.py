@@ -32,6 +32,10 @@ class Throttled(NotSent):
         self.seconds = seconds
 
 
+class Misconfigured(NotSent):
+    """The channel would take no message until its settings are put right, which costs this one no attempt."""
+
+
 class Notifier(Protocol):
     def reaches(self, message: Message) -> bool:
         """Whether this channel has a way to that person."""

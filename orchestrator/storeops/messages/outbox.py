@@ -18,7 +18,7 @@ from storeops.core.errors import StorageError
 from storeops.core.frozen import Frozen
 from storeops.core.resilience import backoff
 from storeops.core.settings.messages import NotifySettings
-from storeops.messages.notifier import Message, Notifier, NotSent, Throttled
+from storeops.messages.notifier import Message, Misconfigured, Notifier, NotSent, Throttled
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import outbox
@@ -137,6 +137,9 @@ class Outbox:
             _send(notifier, row.body)
         except Throttled as held:
             return {"due_at": _after(held.seconds)}
+        except Misconfigured as error:
+            _log.warning("Message %d waits for the channel's settings to be put right. %s", row.id, error)
+            return {"due_at": _after(self._settings.lease_seconds), "error": str(error)}
         except NotSent as error:
             _log.warning("Message %d was not sent on attempt %d. %s", row.id, attempts, error)
             return {

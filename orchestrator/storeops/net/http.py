@@ -1,18 +1,19 @@
 """HTTP with a total deadline. httpx times each read, so a server that drips bytes could hold a call for ever."""
 
-import socket
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 import httpx
+from socksio import SOCKSError
 
 from storeops.net.http_pool import Pool
 
 CONNECT_SECONDS = 3.0
-_PATROL_SECONDS = 0.05
+_LAST_MOMENT = 0.001  # A timeout of 0 would mean a socket that does not block.
+_deadline: ContextVar[float] = ContextVar("deadline")
 
 
 class TooLarge(httpx.HTTPError):
@@ -34,58 +35,44 @@ def send(
     if left <= 0:
         raise httpx.ConnectTimeout("The deadline has passed.")
     timeout = httpx.Timeout(min(left, read_seconds or left), connect=min(left, CONNECT_SECONDS))
-    with (
-        pool.client() as client,
-        client.stream(method, url, timeout=timeout, **options) as response,
-        _watch.until(deadline, response),
-    ):
-        body = bytearray()
-        for chunk in response.iter_bytes():
-            body += chunk
-            if len(body) > max_bytes:
-                raise TooLarge(f"The response is over {max_bytes} bytes.")
+    token = _deadline.set(deadline)
+    try:
+        with (
+            pool.client() as client,
+            client.stream(method, url, timeout=timeout, extensions={"trace": _on_event}, **options) as response,
+        ):
+            body = bytearray()
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > max_bytes:
+                    raise TooLarge(f"The response is over {max_bytes} bytes.")
+    except SOCKSError:
+        raise httpx.ProxyError("The proxy does not speak SOCKS 5.") from None
+    finally:
+        _deadline.reset(token)
     headers = response.headers.copy()
     headers.pop("content-encoding", None)  # The body is decoded already.
     return httpx.Response(response.status_code, headers=headers, content=bytes(body), request=response.request)
 
 
-class _Watch:
-    """Shuts a response's socket at its deadline, since a read that begins just before it would wait in full.
-
-    One thread watches them all, for as long as there are any: a timer each costs more than the request does.
-    """
-
-    def __init__(self) -> None:
-        self._deadlines: dict[httpx.Response, float] = {}
-        self._lock = threading.Condition()
-        self._thread: threading.Thread | None = None
-
-    @contextmanager
-    def until(self, deadline: float, response: httpx.Response) -> Iterator[None]:
-        with self._lock:
-            self._deadlines[response] = deadline
-            if not (self._thread and self._thread.is_alive()):  # A fork leaves threads behind.
-                self._thread = threading.Thread(target=self._patrol, name="storeops-deadlines", daemon=True)
-                self._thread.start()
-        try:
-            yield
-        finally:
-            with self._lock:
-                del self._deadlines[response]
-            if time.monotonic() >= deadline:
-                raise httpx.ReadTimeout("The deadline has passed.")
-
-    def _patrol(self) -> None:
-        with self._lock:
-            while True:
-                self._lock.wait(_PATROL_SECONDS)
-                if not self._deadlines:
-                    self._thread = None
-                    return
-                for response, deadline in self._deadlines.items():
-                    if time.monotonic() >= deadline and not response.is_closed:
-                        with suppress(OSError):
-                            response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+def _on_event(name: str, details: dict[str, Any]) -> None:
+    """Bind each new connection to the deadline of whichever request is using it."""
+    if name.endswith((".connect_tcp.complete", ".start_tls.complete")):
+        stream = details["return_value"]
+        stream.read = partial(_in_time, stream.read, httpx.ReadTimeout)
+        stream.write = partial(_in_time, stream.write, httpx.WriteTimeout)
 
 
-_watch = _Watch()
+def _in_time(
+    operation: Callable[..., Any],
+    late: Callable[[str], Exception],
+    *data: Any,
+    timeout: float | None = None,
+    **more: Any,
+) -> Any:
+    left = _deadline.get() - time.monotonic()
+    if left < _LAST_MOMENT:
+        raise late("The deadline has passed.")
+    if len(data) == 2:  # httpcore gives the timeout by place or by name.
+        data, timeout = data[:1], data[1]
+    return operation(*data, timeout=min(timeout or left, left), **more)

@@ -1,6 +1,12 @@
-"""One pool of connections for each outside service, opened on first use because importing httpx is slow."""
+"""One pool of connections for each outside service, opened on first use because importing httpx is slow.
+
+It is kept in place of one shared httpx client for the sake of bursts. That client either drops every connection
+past its twentieth, so that most requests pay for a TLS handshake, or keeps them and looks over all of them at each
+request. Either way 200 turns that wait on a model take over twice as long (docs/performance.md).
+"""
 
 import ipaddress
+import logging
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,6 +19,8 @@ if TYPE_CHECKING:
     import ssl
 
     import httpx
+
+logger = logging.getLogger("storeops")
 
 
 class Pool:
@@ -30,7 +38,7 @@ class Pool:
 
     @contextmanager
     def client(self) -> Iterator["httpx.Client"]:
-        """One for this thread alone. A shared client looks over all its connections at every request."""
+        """One for this thread alone."""
         with self._lock:
             client = self._idle.pop() if self._idle else self._new_client()
         try:
@@ -49,7 +57,12 @@ class Pool:
 
         trust_env = not _is_local(self._host)  # HTTP_PROXY would capture this machine too.
         self._tls = self._tls or httpx.create_ssl_context(trust_env=trust_env)
-        return httpx.Client(headers=self._headers, verify=self._tls, trust_env=trust_env)
+        try:
+            return httpx.Client(headers=self._headers, verify=self._tls, trust_env=trust_env)
+        except (ValueError, httpx.InvalidURL):
+            advice = "HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must be http://, https:// or socks5:// URLs."
+            logger.warning(advice)
+            raise httpx.ProxyError(advice) from None
 
 
 def _host(what: str, url: str) -> str:

@@ -100,8 +100,12 @@ class ChatModel:
             meter.calls.append(ModelCall(model=name, system=system, user=user, seconds=seconds, **result))
 
         try:
-            with span(f"model {self._settings.model or self.role}"):
+            with span(f"model {self._settings.model or self.role}") as traced:
+                if traced:
+                    traced.set_attributes(self._request_attributes())
                 completion = self._post({"model": self._settings.model, "messages": messages} | options, deadline)
+                if traced:
+                    traced.set_attributes(_response_attributes(completion))
         except Failure as failure:
             record(error=str(failure), output=self._redacted(failure.complaint))
             raise
@@ -132,12 +136,42 @@ class ChatModel:
         except httpx.TimeoutException:
             raise Failure("No answer came in time.", outage=True, retry=True) from None
         except httpx.HTTPError as error:
-            advice = f"The request failed ({type(error).__name__}). Check BASE_URL, and that the server runs."
+            advice = (
+                f"The request failed ({type(error).__name__}). Check BASE_URL, any proxy, and that the server runs."
+            )
             raise Failure(advice, outage=True, retry=True) from None
-        return completion_of(response)
+        return completion_of(response, quota_refills=self.profile.quota_refills)
+
+    def _request_attributes(self) -> dict[str, Any]:
+        """By OpenTelemetry's conventions for generative AI. No message's text is among them."""
+        return _known(
+            {
+                "gen_ai.operation.name": "chat",
+                "gen_ai.provider.name": self.profile.name,
+                "gen_ai.request.model": self._settings.model,
+                "gen_ai.request.max_tokens": self._settings.max_output_tokens,
+                "gen_ai.output.type": "json",
+                "server.address": urlsplit(self._url).hostname,
+            }
+        )
 
     def _redacted(self, text: str) -> str:
         return storable(text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_REAL_KEY else text)
+
+
+def _response_attributes(completion: Completion) -> dict[str, Any]:
+    return _known(
+        {
+            "gen_ai.response.model": completion.model if isinstance(completion.model, str) else None,
+            "gen_ai.response.finish_reasons": [completion.finish_reason] if completion.finish_reason else None,
+            "gen_ai.usage.input_tokens": completion.prompt_tokens,
+            "gen_ai.usage.output_tokens": completion.completion_tokens,
+        }
+    )
+
+
+def _known(attributes: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in attributes.items() if value is not None}
 
 
 def _accept(completion: Completion, read: Callable[[str], Value]) -> Value:

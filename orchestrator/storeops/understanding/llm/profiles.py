@@ -13,6 +13,8 @@ from storeops.core.frozen import Frozen
 from storeops.core.settings.models import JsonMode, ModelSettings
 
 _LOOSER: dict[JsonMode, JsonMode] = {"schema": "object", "object": "prompt"}
+# Without the field a model thinks at its default, so the least effort that it takes is looked for first.
+_NEXT_EFFORT = {"none": "minimal", "minimal": "low"}
 
 
 class Profile(Frozen):
@@ -21,6 +23,7 @@ class Profile(Frozen):
     json_mode: JsonMode = "schema"
     token_field: str = "max_tokens"
     context_tokens: int | None = None
+    quota_refills: bool = False
     fields: dict[str, Any] = Field(default_factory=dict)
 
     def options(self, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
@@ -33,9 +36,12 @@ class Profile(Frozen):
         return {name: value for name, value in options.items() if value is not None}
 
     def avoiding(self, complaint: str) -> Self | None:
-        """This profile without the option that a server's complaint names, or None if it names none."""
+        """This profile with the option that a server's complaint names eased or dropped, or None if it names none."""
         words = set(re.findall(r"\w+", complaint))
         if named := words & self.fields.keys():
+            effort = _NEXT_EFFORT.get(str(self.fields.get("reasoning_effort")))
+            if effort and "reasoning_effort" in named:
+                return self.model_copy(update={"fields": self.fields | {"reasoning_effort": effort}})
             kept = {name: value for name, value in self.fields.items() if name not in named}
             return self.model_copy(update={"fields": kept})
         if self.token_field == "max_tokens" and "max_completion_tokens" in words:

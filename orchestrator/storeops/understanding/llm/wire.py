@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, NonNegativeInt
 
 from storeops.core.errors import ModelError
+from storeops.net.billing import is_out_of_credit
 
 if TYPE_CHECKING:
     import httpx
 
 _MODERATED = re.compile(r"data_?inspection_?failed|content_filter|content exists risk", re.I)
 _OVERFLOWED = re.compile(r"maximum context length|exceed_context_size|context_length_exceeded", re.I)
-_OUT_OF_CREDIT = re.compile(r"insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded")
 
 
 class Failure(ModelError):
@@ -36,6 +36,7 @@ class Completion(BaseModel):
     message: dict[str, Any] = Field(validation_alias=AliasPath("choices", 0, "message"))
     content: str | None = _at("choices", 0, "message", "content")
     finish_reason: str | None = _at("choices", 0, "finish_reason")
+    model: Any = None
     prompt_tokens: NonNegativeInt | None = _at("usage", "prompt_tokens")
     completion_tokens: NonNegativeInt | None = _at("usage", "completion_tokens")
     cached_tokens: NonNegativeInt | None = Field(
@@ -54,23 +55,23 @@ class Completion(BaseModel):
         return str(self.message.get("refusal") or self.content or "")
 
 
-def completion_of(response: "httpx.Response") -> Completion:
+def completion_of(response: "httpx.Response", *, quota_refills: bool) -> Completion:
     if not response.is_success:
-        raise _failure_of(response)
+        raise _failure_of(response, quota_refills)
     try:
         return Completion.model_validate(response.json())
     except (ValueError, RecursionError):
         raise Failure("The server's reply is not a chat completion.", outage=True, retry=True) from None
 
 
-def _failure_of(response: "httpx.Response") -> Failure:
+def _failure_of(response: "httpx.Response", quota_refills: bool) -> Failure:
     """Errors come in many shapes, so their text is searched. It may quote the key, so no message does."""
     status, text = response.status_code, response.text
 
     def failure(advice: str, **what_next: Any) -> Failure:
         return Failure(f"HTTP {status}: {advice}", **what_next)
 
-    if status == 402 or _OUT_OF_CREDIT.search(text):
+    if is_out_of_credit(status, text, quota_refills=quota_refills):
         return failure("the account is out of credit.", outage=True)
     if status < 500 and _MODERATED.search(text):
         return failure("the provider's moderation refused this message.", outage=False)

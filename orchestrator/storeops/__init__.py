@@ -6,7 +6,6 @@ Public are the names below, and those in the `__all__` of `storeops.evals`, `.re
 
 from storeops.audit.checkpoint import Checkpoint
 from storeops.builtin.tools import history_search
-from storeops.changes.writer import Writer
 from storeops.core.directory import Directory, Member, StaticDirectory, Store
 from storeops.core.errors import (
     ConfigurationError,
@@ -23,12 +22,12 @@ from storeops.core.frozen import Frozen
 from storeops.core.machine import State
 from storeops.core.reply import Citation, Option, Outcome, Reply
 from storeops.core.settings import Settings, from_environment
-from storeops.execution.reader import Reader
-from storeops.knowledge.checks import Claim
 from storeops.messages.notifier import Message, Notifier, NotSent
 from storeops.runtime.orchestrator import Orchestrator
 from storeops.sdk.classifier import Classification, Classifier, Embedder, Query
+from storeops.sdk.documents import Claim
 from storeops.sdk.pack import Pack
+from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
 from storeops.sdk.skill import Change, Verdict, skill
 from storeops.sdk.tool import Call, Step, Tool, read_tool, write_tool

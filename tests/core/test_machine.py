@@ -7,7 +7,7 @@ import pytest
 from transitions import MachineError
 
 from storeops import Outcome
-from storeops.core.machine import State, Trail, Trigger, diagram
+from storeops.core.machine import Facts, State, Trail, Trigger, diagram
 
 LEADS_TO = {
     "execute": "TOOL_EXECUTING",
@@ -27,9 +27,13 @@ ALLOWED = {
 }
 
 
+def cleared():
+    return Facts(needed="look", held={"look"})
+
+
 @pytest.mark.parametrize(("state", "trigger"), list(product(State, Trigger)))
 def test_a_step_is_taken_and_recorded_only_if_it_is_allowed(state, trigger):
-    trail = Trail(state)
+    trail = Trail(state, cleared())
     if trigger in ALLOWED[state]:
         trail.fire(trigger, "why")
         (step,) = trail.transitions
@@ -55,7 +59,7 @@ def test_turns_in_many_threads_never_see_each_others_state():
     routes = [["execute", "verify"] * 20 + ["answer"], ["fail", "execute"] * 20, ["ask", "restart"] * 20] * 20
 
     def walk(route):
-        trail = Trail()
+        trail = Trail(facts=cleared())
         for trigger in route:
             trail.fire(Trigger(trigger), "")
         return [step["dest"] for step in trail.transitions]

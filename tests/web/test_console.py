@@ -10,7 +10,7 @@ import pytest
 
 from storeops import Outcome, Settings
 from storeops.core.machine import EDGES, State
-from storeops.evals.bad_cases import Why
+from storeops.runtime.feedback.bad_cases import Why
 from storeops.storage.tables import log
 from storeops.web import console
 from storeops.web.console.charts import by_day

@@ -1,61 +1,63 @@
 """Writing one turn to the log. No log, no write; no log, no reply."""
 
-import time
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, TypedDict
 
-from sqlalchemy import Connection
-
-from storeops.audit.log import Head, Kind, Log
-from storeops.runtime.turn import Turn
-from storeops.storage.columns import stamp
+from storeops.audit.log import Effect, Head, Kind, Log
+from storeops.core.machine import Transition
+from storeops.core.reply import Reply
+from storeops.core.request import Request
+from storeops.core.stamps import stamp
 from storeops.storage.tables import leases
+
+
+class Entry(TypedDict):
+    """The body of a turn's record."""
+
+    request: Request
+    events: list[dict[str, Any]]
+    transitions: list[Transition]
+    checks: dict[str, bool]
+    reply: Reply
+    secrets: list[str]
+    milliseconds: float
 
 
 class Recorder:
     """Every append takes the chain's next number, so a worker that was taken over can add nothing."""
 
-    def __init__(self, log: Log, head: Head, events_journalled: int = 0) -> None:
-        self._log, self._head, self._events_journalled = log, head, events_journalled
+    def __init__(self, log: Log, head: Head, lease_seconds: float, events_journalled: int = 0) -> None:
+        self._log, self._head = log, head
+        self._lease_seconds, self._events_journalled = lease_seconds, events_journalled
         self.may_have_written = self._holds_lease
 
     @property
     def _holds_lease(self) -> bool:
         return self._head.kind == Kind.JOURNAL
 
-    def journal(self, turn: Turn, step_seconds: float) -> None:
+    def journal(self, request: Request, skill: str | None, events: Sequence[object], step_seconds: float) -> None:
         """Make the tape durable up to here, and hold the lease. The first call claims the proposal."""
-        seconds = step_seconds + turn.settings.changes.lease_seconds
-        lease = {"chain": turn.request.chain, "expires_at": stamp(datetime.now(UTC) + timedelta(seconds=seconds))}
+        seconds = step_seconds + self._lease_seconds
+        lease = {"chain": request.chain, "expires_at": stamp(datetime.now(UTC) + timedelta(seconds=seconds))}
         renew = leases.update().where(leases.c.chain == lease["chain"]) if self._holds_lease else leases.insert()
-        body = {"request": _request(turn), "events": turn.tape.events[self._events_journalled :]}
-        columns = self._columns(turn, Kind.JOURNAL, None, self._head.memory)
+        body = {"request": _stored(request), "events": events[self._events_journalled :]}
+        columns = self._columns(request, Kind.JOURNAL, skill, None, self._head.memory)
         self._head = self._log.append(self._head, columns, body, effects=[lambda c: c.execute(renew.values(lease))])
-        self._events_journalled, self.may_have_written = len(turn.tape.events), True
+        self._events_journalled, self.may_have_written = len(events), True
 
-    def finish(self, turn: Turn) -> None:
-        outbox, effects = turn.services.outbox, list(turn.effects)
-        if turn.messages:
-            effects.append(lambda connection: outbox.queue(connection, turn.request.turn_id, turn.messages))
+    def finish(self, entry: Entry, memory: str, subjects: Collection[str], effects: Sequence[Effect]) -> None:
+        request, reply = entry["request"], entry["reply"]
         if self._holds_lease:
-            effects.append(lambda connection: _release(connection, turn.request.chain))
-        body = {
-            "request": _request(turn),
-            "events": turn.tape.events,
-            "transitions": turn.trail.transitions,
-            "checks": turn.checks,
-            "reply": turn.reply.model_dump(mode="json", exclude_defaults=True),
-            "secrets": sorted(turn.secrets),
-            "milliseconds": round((time.perf_counter() - turn.started) * 1000, 2),
-        }
-        memory = turn.remembered().model_dump_json(exclude_defaults=True)
-        columns = self._columns(turn, Kind.TURN, turn.reply.outcome.value, memory)
-        self._log.append(self._head, columns, body, turn.subjects, effects)
-        if turn.messages:
-            outbox.wake()
+            release = leases.delete().where(leases.c.chain == request.chain)
+            effects = [*effects, lambda connection: connection.execute(release)]
+        body = {**entry, "request": _stored(request), "reply": _stored(reply)}
+        columns = self._columns(request, Kind.TURN, reply.skill, reply.outcome.value, memory)
+        self._log.append(self._head, columns, body, subjects, effects)
 
-    def _columns(self, turn: Turn, kind: Kind, outcome: str | None, memory: str) -> dict[str, str | None]:
-        request = turn.request
+    def _columns(
+        self, request: Request, kind: Kind, skill: str | None, outcome: str | None, memory: str
+    ) -> dict[str, str | None]:
         return {
             "chain": request.chain,
             "kind": kind.value,
@@ -63,7 +65,7 @@ class Recorder:
             "conversation_id": request.conversation_id,
             "user_id": request.user_id,
             "store_id": request.store_id,
-            "skill": turn.frame.skill if turn.frame else None,
+            "skill": skill,
             "outcome": outcome,
             # A turn's first record takes the key, so a repeat is stopped before it can write.
             "request_key": None if self._holds_lease else request.key,
@@ -71,9 +73,5 @@ class Recorder:
         }
 
 
-def _request(turn: Turn) -> dict[str, Any]:
-    return turn.request.model_dump(mode="json", exclude_defaults=True)
-
-
-def _release(connection: Connection, chain: str) -> None:
-    connection.execute(leases.delete().where(leases.c.chain == chain))
+def _stored(value: Request | Reply) -> dict[str, Any]:
+    return value.model_dump(mode="json", exclude_defaults=True)

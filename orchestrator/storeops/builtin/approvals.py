@@ -2,17 +2,15 @@
 
 from typing import Annotated, Literal
 
+from storeops.builtin.access import ReadAccess, WriteAccess
 from storeops.builtin.tools import approval_find, approval_move, approval_waiting
 from storeops.changes.approvals import Approval
 from storeops.changes.commit import Declined
-from storeops.changes.confirmation import thaw
-from storeops.changes.proposal import Endorsement
-from storeops.changes.writer import Writer
+from storeops.changes.proposal import Endorsement, verdict_on
 from storeops.core.reply import Option
-from storeops.execution import permissions
-from storeops.execution.reader import Reader
+from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Moved, Proposal, Question, Refusal, Say
-from storeops.sdk.skill import Change, Skill, Verdict, skill
+from storeops.sdk.skill import Change, Verdict, skill
 from storeops.sdk.slot import Slot
 from storeops.sdk.slot_types import Choice
 
@@ -24,7 +22,7 @@ class Decision(Change):
     approve: bool
 
     def check(self, reader: Reader) -> Verdict:
-        approval, turn = self.approval, reader._turn
+        approval, access = self.approval, ReadAccess(reader)
         current = reader.read(approval_find(approval.id))
         if current is None or current.status != "waiting":
             return Refusal("decided", approval=current or approval)
@@ -34,16 +32,16 @@ class Decision(Change):
             return Refusal("expired", approval=approval)
         if approval.origin.user_id == reader.member.user_id:
             return Refusal("own")
-        asker = turn.find_member(approval.origin.user_id, approval.store_id)
-        if asker and not turn.registry.may_approve(approval.origin.skill, asker, reader.member):
+        asker = access.asker_of(approval)
+        if asker and not access.may_decide(approval):
             return Refusal("not_yours", approval=approval)
         if not self.approve:
             return Proposal("reject", request=approval)
 
-        asked_for, change = self._request(reader)
+        asked_for, change = access.change_of(approval)
         if asker is None or asked_for.permission not in asker.permissions:
             return Refusal("asker_gone", approval=approval)
-        verdict = change.check(Reader(turn, asked_for, asker))
+        verdict = verdict_on(change, access.reader_for(asked_for, asker))
         if isinstance(verdict, Proposal):
             reason, note = (say and say.of_skill(asked_for.name) for say in (verdict.approval, verdict.caution))
             return Endorsement("approve", verdict.of_skill(asked_for.name), request=approval, reason=reason, note=note)
@@ -51,29 +49,25 @@ class Decision(Change):
         return Refusal("no_longer_passes", approval=approval, why=why)
 
     def commit(self, writer: Writer) -> Answer:
-        approval, turn, decider = self.approval, writer._turn, writer.member
-        progress = writer._progress
+        approval, access, decider = self.approval, WriteAccess(writer), writer.member
         if self.approve:  # Before → after may have moved since it was asked for.
-            origin = approval.origin.model_copy(update={"shown": progress.origin.shown})
+            origin = approval.origin.model_copy(update={"shown": access.origin.shown})
             approval = approval.model_copy(update={"origin": origin})
         origin, data = approval.origin, {"approval_id": approval.id}
         writer.write(approval_move(approval.id, "waiting", "approved" if self.approve else "rejected"))
-        asker = turn.find_member(origin.user_id, approval.store_id)
+        asker = access.asker_of(approval)
         if asker:
             notice = Say("notice", approval=approval, approve=self.approve, decider=decider.name)
-            turn.notify(asker, Say("notice_subject", approval=approval, approve=self.approve), notice, origin.language)
+            subject = Say("notice_subject", approval=approval, approve=self.approve)
+            access.notify(asker, subject, notice, origin.language)
         if not self.approve:
             return Declined("turned_down", data, approval=approval)
 
-        asked_for, change = self._request(writer)
-        asker = permissions.require_in_store(turn, origin.user_id, asked_for.permission, approval.store_id)
-        progress.origin = origin.model_copy(update={"approved_by": decider.user_id, "approver_name": decider.name})
-        done = change.commit(Writer(turn, asked_for, asker, progress))
+        asked_for, change = access.change_of(approval)
+        asker = access.require_member(origin.user_id, asked_for.permission, approval.store_id)
+        access.origin = origin.model_copy(update={"approved_by": decider.user_id, "approver_name": decider.name})
+        done = change.commit(access.writer_for(asked_for, asker))
         return Answer("approved", {**done.data, **data}, approval=approval, done=done.of_skill(asked_for.name))
-
-    def _request(self, reader: Reader) -> tuple[Skill, Change]:
-        asked_for = reader._turn.registry.skills[self.approval.origin.skill]
-        return asked_for, thaw(reader._turn, asked_for, self.approval.change, self.approval.digest)
 
 
 @skill(
@@ -98,10 +92,10 @@ def approval_decide(
     if approval is None:
         return Refusal("not_found", approval_id=approval_id)
     if approval.store_id != reader.store.id:
-        there = reader._turn.find_member(reader.member.user_id, approval.store_id)
+        there = ReadAccess(reader).member(reader.member.user_id, approval.store_id)
         return Refusal("elsewhere", place=there.store.name) if there else Denial("not_found", approval_id=approval_id)
     reader.settle(approval_id=approval.id)
-    reader._turn.subjects.update(approval.origin.subjects)
+    ReadAccess(reader).log_under(approval.origin.subjects)
     if decision is None:
         return Question("ask_decision", "decision", approval=approval)
     return Decision(approval=approval, approve=decision == "approve")
@@ -122,10 +116,4 @@ def approval_list(reader: Reader) -> Answer:
 
 
 def _to_decide(reader: Reader, waiting: list[Approval]) -> list[Approval]:
-    turn = reader._turn
-
-    def is_mine(approval: Approval) -> bool:
-        asker = turn.find_member(approval.origin.user_id, approval.store_id)
-        return turn.registry.may_approve(approval.origin.skill, asker, reader.member)
-
-    return list(filter(is_mine, waiting))
+    return list(filter(ReadAccess(reader).may_decide, waiting))

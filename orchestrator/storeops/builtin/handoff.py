@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from storeops.execution.reader import Reader
+from storeops.sdk.reader import Reader
 from storeops.sdk.say import Handoff
 from storeops.sdk.skill import skill
 from storeops.sdk.slot_types import WholeText

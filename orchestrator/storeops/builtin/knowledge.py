@@ -4,7 +4,7 @@ from typing import Annotated
 
 from storeops.builtin.tools import knowledge_search
 from storeops.core.reply import Citation
-from storeops.execution.reader import Reader
+from storeops.sdk.reader import Reader
 from storeops.sdk.say import Answer
 from storeops.sdk.skill import skill
 from storeops.sdk.slot_types import WholeText

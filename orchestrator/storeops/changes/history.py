@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, func, select
 
@@ -10,9 +9,6 @@ from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import history, log_subjects
-
-if TYPE_CHECKING:
-    from storeops.runtime.turn import Turn
 
 
 class Origin(Frozen):
@@ -41,12 +37,11 @@ class History(Frozen):
     total: int
 
 
-def add(connection: Connection, turn: "Turn", origin: Origin) -> None:
-    change = PastChange(**dict(origin), turn_id=turn.request.turn_id, at=turn.now)
+def add(change: PastChange, store_id: str, connection: Connection) -> None:
     connection.execute(
         history.insert().values(
             turn_id=change.turn_id,
-            store_id=turn.member.store.id,
+            store_id=store_id,
             at=stamp(change.at),
             logged_at=stamp(datetime.now(UTC)),
             body=change.model_dump_json(),

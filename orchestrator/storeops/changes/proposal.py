@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
+from storeops.changes.history import Origin
 from storeops.core.errors import ConfigurationError
 from storeops.core.reply import Option, Outcome
 from storeops.core.request import key_of
-from storeops.dialogue.memory import Pending
-from storeops.execution.reader import Reader
-from storeops.runtime.turn import Turn
-from storeops.sdk.say import Moved, Proposal, Refusal, Say
-from storeops.sdk.skill import Change, Skill, digest_of
+from storeops.dialogue.caller import Caller
+from storeops.dialogue.draft import Draft, Ending
+from storeops.dialogue.memory import Frame, Pending
+from storeops.dialogue.topics import Topics
+from storeops.sdk.reader import Reader
+from storeops.sdk.say import Denial, Moved, Proposal, Refusal, Say
+from storeops.sdk.skill import Change, Skill, Verdict, digest_of
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     """A change that passes its rules."""
 
     skill: Skill
@@ -33,38 +35,68 @@ class Endorsement(Proposal):
         self.shown = shown
 
 
-def check(reader: Reader, skill: Skill, change: Change) -> Checked | Refusal:
+def verdict_on(change: Change, reader: Reader) -> Verdict:
+    verdict = change.check(reader)
+    if not isinstance(verdict, Verdict):
+        raise ConfigurationError(f"{type(change).__name__}.check must return a Proposal, Refusal, Denial or Moved.")
+    return verdict
+
+
+def check(reader: Reader, skill: Skill, change: Change) -> Checked | Refusal | Denial:
     if type(change) is not skill.change:
         raise ConfigurationError(f"{skill.name} returned a {type(change).__name__}, which it does not declare.")
     # What is shown must be what a later process reads back, so show that.
     change = type(change).model_validate(change.model_dump(mode="json"))
-    verdict = change.check(reader)
+    verdict = verdict_on(change, reader)
     if isinstance(verdict, Moved):
         return Refusal("moved_just_now")
-    return verdict if isinstance(verdict, Refusal) else Checked(skill, change, verdict)
+    return Checked(skill, change, verdict) if isinstance(verdict, Proposal) else verdict
 
 
-def offer(turn: Turn, checked: Checked) -> None:
-    shown = checked.shown
-    turn.check("business rules", True)
-    if turn.frame and turn.frame.asks_only:
-        turn.end(Outcome.ANSWERED, Say("possible", shown=shown, approval=shown.approval))
-        return
-    change = checked.change.model_dump(mode="json")
-    digest = digest_of(checked.skill.name, change)
-    turn.waiting = pending = Pending(
-        id=key_of(digest, turn.request.turn_id)[:16],
-        change=change,
-        digest=digest,
-        slots=to_jsonable_python(turn.slots),
-        subjects=sorted(turn.subjects),
-        needs_approval=shown.approval is not None,
-        expires_at=turn.now + timedelta(minutes=turn.settings.changes.confirmation_minutes),
-        cautioned=shown.caution is not None,
-    )
-    turn.end(
-        Outcome.NEEDS_CONFIRMATION,
-        Say("confirm", shown=shown, approval=shown.approval),
-        {"confirmation_id": pending.id, "change": change, "needs_approval": pending.needs_approval},
-        [Option(id=id_, label=turn.render(Say(f"button_{id_}"))) for id_ in ("confirm", "cancel")],
-    )
+@dataclass(slots=True)
+class Proposals:
+    caller: Caller
+    draft: Draft
+    topics: Topics
+    minutes: float
+    """How long one waits for its yes."""
+
+    def offer(self, checked: Checked) -> Ending:
+        draft, shown = self.draft, checked.shown
+        if draft.frame and draft.frame.asks_only:
+            return draft.end(Outcome.ANSWERED, Say("possible", shown=shown, approval=shown.approval))
+        change = checked.change.model_dump(mode="json")
+        digest = digest_of(checked.skill.name, change)
+        pending = Pending(
+            id=key_of(digest, self.caller.request.turn_id)[:16],
+            change=change,
+            digest=digest,
+            slots=to_jsonable_python(draft.slots),
+            subjects=sorted(self.topics.subjects),
+            needs_approval=shown.approval is not None,
+            expires_at=self.caller.now + timedelta(minutes=self.minutes),
+            cautioned=shown.caution is not None,
+        )
+        return draft.end(
+            Outcome.NEEDS_CONFIRMATION,
+            Say("confirm", shown=shown, approval=shown.approval),
+            {"confirmation_id": pending.id, "change": change, "needs_approval": pending.needs_approval},
+            [Option(id=id_, label=draft.render(Say(f"button_{id_}"))) for id_ in ("confirm", "cancel")],
+            pending,
+        )
+
+    def expire(self, frame: Frame) -> Ending:
+        again = Option(id="again", label=frame.words)
+        return self.draft.end(Outcome.CANCELLED, Say("confirmation_expired", minutes=self.minutes), options=[again])
+
+    def origin(self, frame: Frame, proposal: Proposal) -> Origin:
+        return Origin(
+            skill=frame.skill,
+            user_id=self.caller.member.user_id,
+            name=self.caller.member.name,
+            words=frame.words,
+            language=self.draft.language,
+            asked_at=self.caller.now,
+            shown=self.draft.in_each_language(proposal.shown if isinstance(proposal, Endorsement) else proposal),
+            subjects=sorted(self.topics.subjects),
+        )

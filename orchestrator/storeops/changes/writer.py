@@ -1,20 +1,23 @@
 """One write: journal the intent, call, read back, journal the result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from storeops.changes.history import Origin
+from storeops.changes.outgoing import Outgoing
 from storeops.core.directory import Member
-from storeops.core.machine import State, Trigger
 from storeops.core.reply import ToolUse
 from storeops.execution.attempt import Attempt, Fault
-from storeops.execution.reader import Reader
-from storeops.runtime.turn import Turn
+from storeops.execution.reader import Reach, SkillReader
+from storeops.sdk.reader import Writer
 from storeops.sdk.say import Say
 from storeops.sdk.skill import Skill
 from storeops.sdk.tool import Step
 
 Result = TypeVar("Result")
+Journal = Callable[[float], None]
+"""Makes the tape durable up to here, and holds the lease for a step of so many seconds."""
 
 _INTERRUPTED = Attempt(fault=Fault.TIMEOUT, error="its worker stopped", retry=True)
 
@@ -28,7 +31,7 @@ class WriteFailed(BaseException):
 
 @dataclass(frozen=True)
 class Written:
-    writer: "Writer"
+    writer: "ChangeWriter"
     step: Step[Any]
     key: str
     result: Any
@@ -38,6 +41,7 @@ class Written:
 class Progress:
     """How far one change has got."""
 
+    proposal_id: str
     origin: Origin
     written: list[Written] = field(default_factory=list)
     in_doubt: bool = False
@@ -50,23 +54,24 @@ class Progress:
             raise self.failure
 
 
-class Writer(Reader):
-    """All that a change can reach while it is committed."""
+class ChangeWriter(SkillReader, Writer):
+    def __init__(
+        self, reach: Reach, skill: Skill, member: Member, progress: Progress, outgoing: Outgoing, journal: Journal
+    ) -> None:
+        super().__init__(reach, skill, member)
+        self.progress, self.outgoing, self._journal = progress, outgoing, journal
+        self._tape, self._runner = self._calls.tape, self._calls.runner
 
-    def __init__(self, turn: Turn, skill: Skill, member: Member, progress: Progress) -> None:
-        super().__init__(turn, skill, member)
-        self._progress = progress
+    def acting_as(self, skill: Skill, member: Member) -> "ChangeWriter":
+        """A writer for another's change, whose writes are part of this one."""
+        return ChangeWriter(self.reach, skill, member, self.progress, self.outgoing, self._journal)
 
     def write(self, step: Step[Result]) -> Result:
-        """Run a write tool exactly once, and return what reading it back found.
-
-        If it fails, `commit` ends there and the writes before it are undone.
-        """
-        progress = self._progress
+        progress = self.progress
         progress.raise_if_failed()
-        key = f"{self._turn.request.turn_id}-{len(progress.written) + 1}"
+        key = f"{self._calls.caller.request.turn_id}-{len(progress.written) + 1}"
         try:
-            self._admit(step, writing=True)
+            self._gate.admit(self._skill, self.member, step, writing=True)
             result = self._land(step, key, undoing=False)
         except BaseException as failure:
             progress.failure = failure
@@ -75,78 +80,71 @@ class Writer(Reader):
         return result
 
     def can_reach(self, member: Member) -> bool:
-        """False if the channel in use has no address for them. With no channel, messages wait for one."""
-        notifier, probe = self._turn.services.notifier, self._turn.message_to(member, "", "")
-        return self._turn.tape.observe("reach", bool, lambda: notifier is None or notifier.reaches(probe))
+        return self._tape.observe("reach", bool, lambda: self.outgoing.reaches(member))
 
     def send(self, to: Member, subject: Say, text: Say) -> None:
-        """Queue a message. It goes out once the whole change is made, and not otherwise."""
-        self._turn.notify(to, subject.of_skill(self._skill.name), text.of_skill(self._skill.name))
+        self.outgoing.notify(to, subject.of_skill(self._skill.name), text.of_skill(self._skill.name))
 
     def read(self, step: Step[Result]) -> Result:
-        self._enter(step.tool.name)
+        self._gate.enter(self.progress.proposal_id, step.tool.name)
         return super().read(step)
 
-    def _undo(self, written: Written) -> bool:
+    def undo(self, written: Written) -> bool:
         reverse = written.step.tool.undo
         if reverse is not None:
             self._land(reverse(written.result, **written.step.arguments), f"{written.key}-undo", undoing=True)
         return reverse is not None
 
-    def _enter(self, reason: str) -> None:
-        if self._turn.trail.state != State.TOOL_EXECUTING:
-            self._turn.trail.fire(Trigger.EXECUTE, reason)
-
     def _land(self, step: Step[Result], key: str, *, undoing: bool) -> Result:
-        turn, tool = self._turn, step.tool
-        self._enter(f"undo by {tool.name}" if undoing else tool.name)
+        gate, taped, tool = self._gate, self._calls.taped, step.tool
+        gate.enter(self.progress.proposal_id, f"undo by {tool.name}" if undoing else tool.name)
         may_still_land, number, attempts = False, 0, self._runner.attempts(tool)
         while True:
             number += 1
-            self._journal("intent", step, key)
-            self._progress.in_doubt = True
-            attempt = self._observe("write", step, lambda: self._try(step, key, number, undoing))  # noqa: B023
-            turn.trail.fire(Trigger.VERIFY, tool.name)
-            found = self._observe("read_back", step, lambda: self._read_back(step, key, attempt))  # noqa: B023
-            if turn.check(f"read-back of {key}", found.result is not None):
-                self._journal("landed", step, key)
-                turn.tools.append(ToolUse(name=tool.name, write=True, ok=True))
+            self._note("intent", step, key)
+            self.progress.in_doubt = True
+            attempt = taped("write", step, lambda: self._try(step, key, number, undoing))  # noqa: B023
+            gate.verify(step)
+            found = taped("read_back", step, lambda: self._read_back(step, key, attempt))  # noqa: B023
+            if gate.accepts(key, found):
+                self._note("landed", step, key)
+                gate.usage.tools.append(ToolUse(name=tool.name, write=True, ok=True))
                 result = found.result_of(tool)
-                self._progress.in_doubt = False
+                self.progress.in_doubt = False
                 return result
 
             # No later attempt settles an earlier one: many services reject a key that they are busy with.
             may_still_land = may_still_land or attempt.is_unsettled
             attempts += attempt == _INTERRUPTED and tool.keyed
             if not attempt.retry or number >= attempts:
-                turn.tools.append(ToolUse(name=tool.name, write=True, ok=False))
+                gate.usage.tools.append(ToolUse(name=tool.name, write=True, ok=False))
                 cannot_look = found.fault is not None and not (attempt.fault is Fault.REJECTED and number == 1)
-                self._progress.in_doubt = may_still_land or cannot_look
+                self.progress.in_doubt = may_still_land or cannot_look
                 raise WriteFailed(step, attempt)
-            turn.trail.fire(Trigger.FAIL, f"{tool.name}: {attempt.error}")
-            self._retry(step, number + 1)
+            gate.fail(step, attempt)
+            gate.retry(step, number + 1)
 
     def _try(self, step: Step[Any], key: str, number: int, undoing: bool) -> Attempt:
-        if self._turn.tape.has_just_resumed:
+        if self._tape.has_just_resumed:
             return _INTERRUPTED  # It may have been made, so look before trying again.
-        call, loop = self._call(step, key), self._turn.loop
+        call, loop = self._calls.call_for(self._skill, self.member, step, key), self._calls.loop
         return self._runner.run_unguarded(step, call, loop) if undoing else self._runner.run(step, call, number, loop)
 
     def _read_back(self, step: Step[Any], key: str, attempt: Attempt) -> Attempt:
         found = Attempt()
         if attempt.fault in (Fault.PAUSED, Fault.THROTTLED):
             return found
-        for number in range(1, self._turn.settings.tools.attempts + 1):
+        for number in range(1, self._runner.settings.attempts + 1):
             if number > 1:
                 self._runner.pause_before(number)
-            found = self._runner.read_back(step.tool, self._call(step, key), self._turn.loop)
+            call = self._calls.call_for(self._skill, self.member, step, key)
+            found = self._runner.read_back(step.tool, call, self._calls.loop)
             if not found.retry:
                 break
         return found
 
-    def _journal(self, stage: str, step: Step[Any], key: str) -> None:
-        turn = self._turn
-        is_new = not turn.tape.is_playing
-        turn.tape.observe("journal", None, lambda: None, stage=stage, tool=step.tool.name, key=key)
-        if is_new and turn.recorder:
-            turn.recorder.journal(turn, self._runner.deadline_seconds(step.tool))
+    def _note(self, stage: str, step: Step[Any], key: str) -> None:
+        is_new = not self._tape.is_playing
+        self._tape.observe("journal", None, lambda: None, stage=stage, tool=step.tool.name, key=key)
+        if is_new:
+            self._journal(self._runner.deadline_seconds(step.tool))

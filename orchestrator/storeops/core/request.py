@@ -8,9 +8,8 @@ from datetime import datetime
 
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
-from storeops.language.text import normalise
-from storeops.storage.columns import ID_LENGTH
 
+ID_LENGTH = 128
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ID = re.compile(rf"[^\x00-\x1f\ud800-\udfff]{{1,{ID_LENGTH}}}")
 
@@ -55,13 +54,3 @@ class Request(Frozen):
     @property
     def key(self) -> str | None:
         return key_of(self.user_id, self.request_id) if self.request_id else None
-
-
-def defect_of(text: str, max_length: int) -> str | None:
-    # One character may normalise to many, and an invisible one to none.
-    plain = text if len(text) > max_length else normalise(text)
-    if len(plain) > max_length:
-        return "text_too_long"
-    if UNSTORABLE.search(text):
-        return "text_unreadable"
-    return None if plain else "text_empty"

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, MetaData, Table, event, inspect, select
 
-from storeops.evals.tables import metadata as feedback_tables
+from storeops.runtime.feedback.tables import metadata as feedback_tables
 from storeops.storage.columns import PREFIX
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current

@@ -65,7 +65,7 @@ class Sandbox:
             self._packs = [_on_new_backend(pack, services.database) for pack in self._packs]
             self._untouched.clear()
             compiled = services.registry.phrases
-            services.registry = Registry([builtin_pack(services, services.directory), *self._packs])
+            services.registry = Registry([builtin_pack(services, services.directory), *self._packs], ENGINE_TOOLS)
             services.registry.phrases = compiled
 
     def untouched(self, now: datetime) -> Snapshot:

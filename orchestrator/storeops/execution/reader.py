@@ -1,179 +1,101 @@
-"""All that a skill can reach while it only reads."""
+"""The `Reader` that a skill is handed. `sdk/reader.py` says what each method promises."""
 
-import time
-from collections.abc import Callable
 from concurrent.futures import Future
-from datetime import date, datetime
-from functools import cached_property
-from typing import Any, TypeVar, overload
+from datetime import datetime
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic_core import to_jsonable_python
-
-from storeops.builtin.tools import knowledge_search
-from storeops.core.directory import Member, Store
-from storeops.core.errors import ConfigurationError
-from storeops.core.machine import Trigger
-from storeops.core.reply import Outcome, ToolUse
-from storeops.execution import permissions
-from storeops.execution.attempt import Attempt, Fault
-from storeops.execution.stop import Stop
-from storeops.knowledge.records import Passage
+from storeops.core.directory import Member
+from storeops.dialogue.draft import Draft
+from storeops.dialogue.topics import Topics
+from storeops.execution.attempt import Attempt
+from storeops.execution.gate import Gate
+from storeops.execution.staff import Staff
 from storeops.language.mention import Mention
-from storeops.runtime.turn import Turn
-from storeops.sdk.say import Say
+from storeops.sdk.documents import Passage
+from storeops.sdk.reader import Reader
 from storeops.sdk.skill import Skill
-from storeops.sdk.tool import Call, Step
-from storeops.understanding.llm.meter import Meter, metering
+from storeops.sdk.tool import Step
 
-A = TypeVar("A")
-B = TypeVar("B")
-C = TypeVar("C")
+Result = TypeVar("Result")
 
 
-class Reader:
-    def __init__(self, turn: Turn, skill: Skill, member: Member) -> None:
-        self._turn, self._skill, self.member = turn, skill, member
-        self._runner = turn.services.tools
-        self._under_way: dict[int, Future[Attempt]] = {}
+class Reach(NamedTuple):
+    """The parts of a turn that a skill reaches through its reader."""
+
+    gate: Gate
+    staff: Staff
+    draft: Draft
+    topics: Topics
+
+
+class SkillReader(Reader):
+    def __init__(self, reach: Reach, skill: Skill, member: Member) -> None:
+        super().__init__(member)
+        self.reach, self._skill = reach, skill
+        self._gate, self._calls = reach.gate, reach.gate.calls
+        self._under_way: dict[int, Future[Attempt] | None] = {}
         # Not a cached_property, which on Python 3.11 would make every turn's search wait for one lock.
         self._passages: list[Passage] | None = None
-        if skill.passages and self.may(knowledge_search.permission):
+        if skill.passages and self.may(self._gate.search.permission):
             self._start(self._search_step)
 
     @property
-    def store(self) -> Store:
-        return self.member.store
-
-    @property
     def now(self) -> datetime:
-        return self._turn.now.astimezone(self.store.zone)
-
-    @property
-    def today(self) -> date:
-        return self.now.date()
-
-    @property
-    def settings(self) -> Any:
-        """Those of the skill's pack."""
-        return self._turn.registry.packs[self._skill.name].settings
-
-    def may(self, permission: str) -> bool:
-        return permission in self.member.permissions
-
-    def read(self, step: Step[A]) -> A:
-        """Run a read tool within its limits. If it fails for good, the turn ends and says so."""
-        self._admit(step, writing=False)
-        for number in range(1, self._runner.attempts(step.tool) + 1):
-            if number > 1:
-                self._retry(step, number)
-            attempt = self._observe("read", step, lambda: self._attempt(step, number))  # noqa: B023
-            self._turn.model_calls += attempt.model_calls
-            if attempt.fault is None:
-                self._turn.tools.append(ToolUse(name=step.tool.name, write=False, ok=True))
-                self._turn.check(f"schema of {step.tool.name}", True)
-                return attempt.result_of(step.tool)
-            if attempt.fault is Fault.INVALID:
-                self._turn.trail.fire(Trigger.VERIFY, step.tool.name)
-                self._turn.check(f"schema of {step.tool.name}", False)
-            self._turn.trail.fire(Trigger.FAIL, f"{step.tool.name}: {attempt.error}")
-            if not attempt.retry:
-                break
-        self._turn.tools.append(ToolUse(name=step.tool.name, write=False, ok=False))
-        raise Stop(Outcome.FAILED, Say("tool_failed", tool=step.tool.name, attempt=attempt))
-
-    @overload
-    def gather(self, a: Step[A], b: Step[B], /) -> tuple[A, B]: ...
-    @overload
-    def gather(self, a: Step[A], b: Step[B], c: Step[C], /) -> tuple[A, B, C]: ...
-    @overload
-    def gather(self, *steps: Step[Any]) -> tuple[Any, ...]: ...
-    def gather(self, *steps: Step[Any]) -> tuple[Any, ...]:
-        """Run independent reads side by side, all but the first in other threads."""
-        for step in steps:
-            self._admit(step, writing=False, count=len(steps))
-        for step in steps[1:]:
-            self._start(step)
-        return tuple(self.read(step) for step in steps)
-
-    @property
-    def passages(self) -> list[Passage]:
-        """What the documents say about the request, for a skill declared with `passages=True`."""
-        if self._passages is None:
-            self._passages = self.read(self._search_step) if self.may(knowledge_search.permission) else []
-        return self._passages
-
-    def settle(self, **slots: Any) -> None:
-        """Put in the reply what slots came to, such as a default or a converted unit. None removes."""
-        merged = self._turn.slots | slots
-        self._turn.slots = {name: value for name, value in merged.items() if value is not None}
-
-    def mention(self, kind: str, labels: dict[str, str]) -> None:
-        """Name things, by id, that the user may next call "it"."""
-        self._turn.mention([Mention(kind=kind, text=label, value=id_, label=label) for id_, label in labels.items()])
-
-    def find_person(self, user_id: str) -> Member | None:
-        """Someone anywhere in the chain, as a member of this store if they are one."""
-        found = self._turn.find_members(lambda _: True, user_id=user_id)
-        return min(found, key=lambda member: member.store.id != self.store.id, default=None)
-
-    def own_stores(self) -> list[str]:
-        """Every store in which this user may use this skill."""
-        found = self._turn.find_members(lambda m: self._skill.permission in m.permissions, user_id=self.member.user_id)
-        return sorted(member.store.id for member in found)
-
-    def store_name(self, store_id: str) -> str:
-        if store_id == self.store.id:
-            return self.store.name
-        stores = self._turn.services.directory.stores
-        return self._turn.tape.observe("store", str, lambda: {s.id: s.name for s in stores()}.get(store_id, store_id))
+        return self._calls.caller.now.astimezone(self.store.zone)
 
     @property
     def language(self) -> str:
-        """The one that the reply will be in, such as "zh"."""
-        return self._turn.language
+        return self.reach.draft.language
+
+    @property
+    def settings(self) -> Any:
+        return self._calls.registry.packs[self._skill.name].settings
+
+    @property
+    def passages(self) -> list[Passage]:
+        if self._passages is None:
+            self._passages = self.read(self._search_step) if self.may(self._gate.search.permission) else []
+        return self._passages
+
+    def read(self, step: Step[Result]) -> Result:
+        self._gate.admit(self._skill, self.member, step, writing=False)
+        return self._gate.read(step, partial(self._attempt, step))
+
+    def settle(self, **slots: Any) -> None:
+        draft = self.reach.draft
+        draft.slots = {name: value for name, value in (draft.slots | slots).items() if value is not None}
+
+    def mention(self, kind: str, labels: dict[str, str]) -> None:
+        named = [Mention(kind=kind, text=label, value=id_, label=label) for id_, label in labels.items()]
+        self.reach.topics.mention(named)
+
+    def find_person(self, user_id: str) -> Member | None:
+        found = self.reach.staff.members(lambda _: True, user_id=user_id)
+        return min(found, key=lambda member: member.store.id != self.store.id, default=None)
+
+    def own_stores(self) -> list[str]:
+        permission = self._skill.permission
+        found = self.reach.staff.members(lambda member: permission in member.permissions, user_id=self.member.user_id)
+        return sorted(member.store.id for member in found)
+
+    def store_name(self, store_id: str) -> str:
+        return self.store.name if store_id == self.store.id else self.reach.staff.store_name(store_id)
 
     @cached_property
     def _search_step(self) -> Step[Any]:
-        return knowledge_search(self._turn.frame.words if self._turn.frame else "")
+        frame = self.reach.draft.frame
+        return self._gate.search(frame.words if frame else "")
 
-    def _admit(self, step: Step[Any], *, writing: bool, count: int = 1) -> None:
-        tool, limit = step.tool, self._turn.settings.tools.max_steps
-        if tool not in self._skill.tools and not (self._skill.passages and tool is knowledge_search):
-            raise ConfigurationError(f"{self._skill.name} does not list the tool {tool.name}.")
-        if tool.writes != writing:
-            raise ConfigurationError(f"Reads go through `read`, and writes through `write` in `commit`: {tool.name}.")
-        if len(self._turn.tools) + count > limit:
-            raise Stop(Outcome.FAILED, Say("too_many_steps", limit=limit))
-        permissions.require_tool(self._turn, self.member, step)
+    def _start_together(self, steps: tuple[Step[Any], ...]) -> None:
+        for step in steps:
+            self._gate.admit(self._skill, self.member, step, writing=False, count=len(steps))
+        for step in steps[1:]:
+            self._start(step)
 
     def _start(self, step: Step[Any]) -> None:
-        if self._turn.settings.tools.parallel_reads and not self._turn.tape.is_playing:
-            self._under_way[id(step)] = self._runner.in_background(lambda: self._run(step, 1))
+        self._under_way[id(step)] = self._calls.start_read(self._skill, self.member, step)
 
     def _attempt(self, step: Step[Any], number: int) -> Attempt:
         started = self._under_way.pop(id(step), None)
-        return started.result() if started else self._run(step, number)
-
-    def _run(self, step: Step[Any], number: int) -> Attempt:
-        turn, earlier = self._turn, len(self._turn.model_calls)
-        # A search may ask a model about its passages, out of what is left of the turn's budget.
-        with metering(Meter(turn.memory.tokens, turn.model_calls[:earlier])) as meter:
-            # A change is prepared and checked on fresh values alone.
-            attempt = self._runner.run(step, self._call(step), number, turn.loop, use_cache=not self._skill.change)
-        return attempt.model_copy(update={"model_calls": tuple(meter.calls[earlier:])})
-
-    def _call(self, step: Step[Any], key: str = "") -> Call:
-        registry = self._turn.registry
-        # An undo's tool need be in no skill's list.
-        backend = registry.backends.get(step.tool, registry.packs[self._skill.name].backend)
-        deadline = time.monotonic() + self._runner.deadline_seconds(step.tool)
-        return Call(backend, self.member, self.now, deadline, key, step.arguments)
-
-    def _observe(self, name: str, step: Step[Any], attempt: Callable[[], Attempt]) -> Attempt:
-        arguments = to_jsonable_python(step.arguments)
-        return self._turn.tape.observe(name, Attempt, attempt, tool=step.tool.name, arguments=arguments)
-
-    def _retry(self, step: Step[Any], number: int) -> None:
-        if not self._turn.tape.is_playing:
-            self._runner.pause_before(number)
-        self._turn.trail.fire(Trigger.EXECUTE, f"attempt {number} at {step.tool.name}")
+        return started.result() if started else self._calls.read(self._skill, self.member, step, number)

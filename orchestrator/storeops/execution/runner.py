@@ -30,7 +30,7 @@ _LONGEST_ERROR = 300
 
 class ToolRunner:
     def __init__(self, settings: ToolSettings) -> None:
-        self._settings = settings
+        self.settings = settings
         self._guards: dict[AnyTool, tuple[Breaker, RateLimit]] = {}
         self._cache: TLRUCache[tuple[AnyTool, str, tuple[str, ...], bytes], Attempt] = TLRUCache(
             10_000, lambda key, _, now: now + key[0].limits["cache_seconds"]
@@ -40,13 +40,13 @@ class ToolRunner:
         self._own_loop: Loop = None
 
     def attempts(self, tool: AnyTool) -> int:
-        return tool.limits.get("attempts", self._settings.attempts) if tool.keyed else 1
+        return tool.limits.get("attempts", self.settings.attempts) if tool.keyed else 1
 
     def deadline_seconds(self, tool: AnyTool) -> float:
-        return tool.limits.get("deadline_seconds", self._settings.deadline_seconds)
+        return tool.limits.get("deadline_seconds", self.settings.deadline_seconds)
 
     def pause_before(self, attempt: int) -> None:
-        time.sleep(backoff(self._settings.backoff_seconds, attempt - 1))
+        time.sleep(backoff(self.settings.backoff_seconds, attempt - 1))
 
     def in_background(self, work: Callable[[], Attempt]) -> Future[Attempt]:
         return self._threads.submit(contextvars.copy_context().run, work)
@@ -97,8 +97,8 @@ class ToolRunner:
             self._own_loop.call_soon_threadsafe(self._own_loop.stop)
 
     def _new_guards(self, tool: AnyTool) -> tuple[Breaker, RateLimit]:
-        rate = tool.limits.get("calls_per_second", self._settings.calls_per_second)
-        breaker = Breaker(self._settings.breaker_failures, self._settings.breaker_seconds)
+        rate = tool.limits.get("calls_per_second", self.settings.calls_per_second)
+        breaker = Breaker(self.settings.breaker_failures, self.settings.breaker_seconds)
         return self._guards.setdefault(tool, (breaker, RateLimit(rate, burst=rate)))
 
     def _invoke(
@@ -133,8 +133,8 @@ class ToolRunner:
             size = len(to_json(result))
         except Exception:  # A schema's own validator may raise anything.
             return {"fault": Fault.INVALID, "error": "its result does not match its schema"}
-        if size > self._settings.max_result_bytes:
-            return {"fault": Fault.INVALID, "error": f"its result is over {self._settings.max_result_bytes} bytes"}
+        if size > self.settings.max_result_bytes:
+            return {"fault": Fault.INVALID, "error": f"its result is over {self.settings.max_result_bytes} bytes"}
         return {"result": result}
 
     def _await(self, pending: Awaitable[Any], call: Call, loop: Loop) -> Any:

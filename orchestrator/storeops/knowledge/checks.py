@@ -4,24 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from storeops.core.frozen import Frozen
+from storeops.sdk.documents import Claim
 
 if TYPE_CHECKING:
     from storeops.knowledge.blocks import Block
 
 MARK = "[…]"
-
-
-class Claim(Frozen):
-    """A figure at `text[start:end]` that live data also holds."""
-
-    start: int
-    end: int
-    kind: str
-    subject: str
-    stated: str
-    live: str | None
-    stale: bool
-
 
 DocumentCheck = Callable[[str, str | None], Iterable[Claim]]
 """Takes a piece of text, with its heading as the first line, and the store that it applies to or None."""

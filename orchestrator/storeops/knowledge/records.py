@@ -4,16 +4,7 @@ from datetime import date, datetime
 
 from storeops.core.frozen import Frozen
 from storeops.knowledge.checks import Finding
-
-
-class Passage(Frozen):
-    """A quotation. `score` orders one search's passages; `coverage` is the share of the question it meets."""
-
-    source: str
-    title: str
-    text: str
-    score: float
-    coverage: float
+from storeops.sdk.documents import Passage as Passage
 
 
 class Document(Frozen):

@@ -1,23 +1,22 @@
 """One turn at a time in each conversation, and each request once, across threads and processes."""
 
-import asyncio
 import logging
 import threading
 import time
 from weakref import WeakValueDictionary
 
-from storeops.audit.log import Head, Kind, body_of
+from storeops.audit.log import Head, Kind, Log, body_of
 from storeops.audit.recorder import Recorder
 from storeops.core.errors import Interrupted, StorageError
 from storeops.core.privacy import mask_phones
 from storeops.core.reply import Reply
 from storeops.core.request import Request
+from storeops.core.settings import ChangeSettings
 from storeops.core.telemetry import describe_turn, span
+from storeops.execution.runner import Loop
 from storeops.execution.tape import Tape
-from storeops.runtime.conduct import conduct
-from storeops.runtime.recovery import recover, resume
-from storeops.runtime.services import Services
-from storeops.runtime.turn import Turn
+from storeops.runtime.recovery import Recovery
+from storeops.runtime.turn import NewTurn
 from storeops.storage.database import Deadlock, Disconnected, Duplicate
 
 logger = logging.getLogger("storeops")
@@ -30,30 +29,30 @@ class _Busy(Exception):
 
 
 class Dispatcher:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, log: Log, new_turn: NewTurn, recovery: Recovery, settings: ChangeSettings) -> None:
+        self.log, self.new_turn, self.recovery, self.settings = log, new_turn, recovery, settings
         # The log's compare-and-set is what keeps order. These only save threads from racing to lose it.
         self._queues: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
-    def dispatch(self, request: Request, typed: str, loop: asyncio.AbstractEventLoop | None) -> Reply:
+    def dispatch(self, request: Request, typed: str, loop: Loop) -> Reply:
         with self._lock:
             queue = self._queues.setdefault(request.chain, threading.Lock())
         if not queue.acquire(blocking=False):
             request = _overtaken(request)
-            if not queue.acquire(timeout=self._services.settings.changes.wait_seconds):
+            if not queue.acquire(timeout=self.settings.wait_seconds):
                 raise StorageError(_BUSY)
         try:
-            return _Dispatch(self._services, request, typed, loop).until_recorded()
+            return _Dispatch(self, request, typed, loop).until_recorded()
         finally:
             queue.release()
 
 
 class _Dispatch:
-    def __init__(
-        self, services: Services, request: Request, typed: str, loop: asyncio.AbstractEventLoop | None
-    ) -> None:
-        self._services, self._request, self._typed, self._loop = services, request, typed, loop
+    def __init__(self, owner: Dispatcher, request: Request, typed: str, loop: Loop) -> None:
+        self._log, self._new_turn = owner.log, owner.new_turn
+        self._recovery, self._settings = owner.recovery, owner.settings
+        self._request, self._typed, self._loop = request, typed, loop
         self._first_head: Head | None = None
         self._may_have_written = False
         self._lease_is_ours = False
@@ -65,7 +64,7 @@ class _Dispatch:
             try:
                 return self._recorded_reply() or self._take_turn()
             except (Duplicate, Deadlock, _Busy) as lost:
-                give_up = give_up or time.monotonic() + self._services.settings.changes.wait_seconds
+                give_up = give_up or time.monotonic() + self._settings.wait_seconds
                 if time.monotonic() > give_up:
                     raise self._failure(_BUSY) from None
                 time.sleep(0 if isinstance(lost, Duplicate) else _POLL_SECONDS)
@@ -83,7 +82,7 @@ class _Dispatch:
 
     def _recorded_reply(self) -> Reply | None:
         """The reply already given to this request id, or to this very turn by whoever finished it."""
-        log, request = self._services.log, self._request
+        log, request = self._log, self._request
         first = log.first_with(request.key) if request.key else None
         if first and not _is_same(Request.model_validate(body_of(first)["request"]), request):
             self._request = request.model_copy(update={"request_id": None, "defect": "request_id_reused"})
@@ -99,31 +98,31 @@ class _Dispatch:
         self._may_have_written = True
         head = log.head(last.chain)
         if self._lease_is_ours and (head.kind, head.turn_id) == (Kind.JOURNAL, request.turn_id):
-            return resume(self._services, head, self._loop, tell=False)
-        recover(self._services, last.chain, head, self._loop)
+            return self._recovery.resume(head, self._loop, tell=False)
+        self._recovery.recover(last.chain, head, self._loop)
         raise _Busy
 
     def _take_turn(self) -> Reply:
-        services, request = self._services, self._request
-        head = services.log.head(request.chain)
+        request = self._request
+        head = self._log.head(request.chain)
         self._first_head = self._first_head or head
         if head != self._first_head:
             request = _overtaken(request)
         if head.kind == Kind.JOURNAL:
-            recover(services, request.chain, head, self._loop)
+            self._recovery.recover(request.chain, head, self._loop)
             raise _Busy
-        recorder = Recorder(services.log, head)
-        turn = Turn(services, request, Tape(), recorder, self._loop)
+        recorder = Recorder(self._log, head, self._settings.lease_seconds)
+        turn = self._new_turn(request, Tape(), recorder, self._loop)
         with span("turn") as turn_span:
             try:
-                conduct(turn, head.memory, self._typed)
-                recorder.finish(turn)
+                finished = turn.run(head.memory, self._typed)
+                turn.record(finished)
             except StorageError as error:
                 # A first record whose answer was lost may be stored, and recovery would then make the change.
                 may_be_claimed = isinstance(error, Disconnected) and turn.tape.holds("journal")
                 self._may_have_written |= recorder.may_have_written or may_be_claimed
                 raise
-            reply = turn.reply
+            reply = finished.reply
             describe_turn(
                 turn_span, turn.trail.transitions, turn_id=reply.turn_id, store_id=request.store_id,
                 skill=reply.skill, outcome=reply.outcome.value,

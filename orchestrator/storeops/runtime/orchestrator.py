@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
 from storeops.changes.approvals import Approval
@@ -14,22 +14,23 @@ from storeops.core.directory import Directory, Member
 from storeops.core.errors import InvalidInput
 from storeops.core.privacy import mask_phones
 from storeops.core.reply import Reply
-from storeops.core.request import UNSTORABLE, Request, checked_id, defect_of, new_id
+from storeops.core.request import UNSTORABLE, Request, checked_id, new_id
 from storeops.core.settings import Settings, from_environment
+from storeops.language.text import normalise
 from storeops.messages.notifier import Notifier
 from storeops.runtime.dispatch import Dispatcher
-from storeops.runtime.recovery import recover_all, repeating
+from storeops.runtime.recovery import Recovery, repeating
 from storeops.runtime.services import Services
+from storeops.runtime.turn import Turn
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.pack import Pack, PackFactory
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current
-from storeops.understanding.understand import intent_of
 
 if TYPE_CHECKING:
-    from storeops.audit.audit import Audit
-    from storeops.evals.feedback import Feedback
     from storeops.knowledge.base import KnowledgeBase
+    from storeops.runtime.audit import Audit
+    from storeops.runtime.feedback.marking import Feedback
 
 _KEPT_OF_OVERSIZED = 200
 
@@ -56,7 +57,9 @@ class Orchestrator:
         self.database = Database(database_url or self.settings.db)
         ensure_current(self.database)
         self._services = Services(self.database, self.settings, packs, directory, classifier, embedder, notifier)
-        self._dispatcher = Dispatcher(self._services)
+        self._new_turn = partial(Turn, self._services)
+        self._recovery = Recovery(self._services.log, self._new_turn, self.settings)
+        self._dispatcher = Dispatcher(self._services.log, self._new_turn, self._recovery, self.settings.changes)
         self._threads = ThreadPoolExecutor(self.settings.concurrent_turns, thread_name_prefix="storeops-turn")
         self.clock = clock
         self.directory = self._services.directory
@@ -100,7 +103,7 @@ class Orchestrator:
 
     def recover(self) -> list[Reply]:
         """Finish every change whose worker stopped, and send the messages that are due. Safe to run at any time."""
-        replies = list(recover_all(self._services))
+        replies = list(self._recovery.recover_all())
         self.outbox.flush()
         return replies
 
@@ -110,7 +113,7 @@ class Orchestrator:
 
     def classify(self, text: str, store_id: str | None = None) -> str | None:
         """The skill that would take a text. For reports: nothing is checked, run or logged."""
-        return intent_of(self._services, text, store_id, self.clock())
+        return self._services.understanding.intent_of(text, store_id, self.clock())
 
     def log_event(
         self,
@@ -146,13 +149,13 @@ class Orchestrator:
 
     @cached_property
     def audit(self) -> "Audit":
-        from storeops.audit.audit import Audit
+        from storeops.runtime.audit import Audit
 
-        return Audit(self._services)
+        return Audit(self._services, self._new_turn)
 
     @cached_property
     def feedback(self) -> "Feedback":
-        from storeops.evals.feedback import Feedback
+        from storeops.runtime.feedback.marking import Feedback
 
         return Feedback(self._services)
 
@@ -180,7 +183,7 @@ class Orchestrator:
             raise InvalidInput("text must be a string.")
         if now is not None and not (isinstance(now, datetime) and 1970 <= now.year < 9000):
             raise InvalidInput("now must be a date and time from 1970 on.")
-        defect = defect_of(text, self.settings.dialogue.max_text_length)
+        defect = _defect_of(text, self.settings.dialogue.max_text_length)
         if defect:
             text = UNSTORABLE.sub("\ufffd", text[:_KEPT_OF_OVERSIZED])
         return Request(
@@ -194,3 +197,13 @@ class Orchestrator:
             request_id=None if request_id is None else checked_id("request_id", request_id),
             confirmation_id=None if confirmation_id is None else checked_id("confirmation_id", confirmation_id),
         )
+
+
+def _defect_of(text: str, max_length: int) -> str | None:
+    # One character may normalise to many, and an invisible one to none.
+    plain = text if len(text) > max_length else normalise(text)
+    if len(plain) > max_length:
+        return "text_too_long"
+    if UNSTORABLE.search(text):
+        return "text_unreadable"
+    return None if plain else "text_empty"

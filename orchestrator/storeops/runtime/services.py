@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from storeops.audit.log import Log
 from storeops.builtin import builtin_pack
+from storeops.builtin.tools import ENGINE_TOOLS
 from storeops.changes.approvals import Approvals
 from storeops.changes.tickets import Tickets
 from storeops.core.directory import Directory, Member
@@ -21,6 +22,7 @@ from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
 from storeops.understanding.classifiers import Classifiers
 from storeops.understanding.documents import document_check
+from storeops.understanding.understand import Understanding
 
 if TYPE_CHECKING:
     from storeops.knowledge.base import KnowledgeBase
@@ -40,7 +42,7 @@ class Services:
         built = [pack if isinstance(pack, Pack) else pack(database) for pack in packs]
         self.database, self.settings, self.packs_given = database, settings, packs
         self.directory = directory or _directory_of(built)
-        self.registry = Registry([builtin_pack(self, self.directory), *built])
+        self.registry = Registry([builtin_pack(self, self.directory), *built], ENGINE_TOOLS)
         self.log = Log(database, settings.audit_key)
         self.tools = ToolRunner(settings.tools)
         self.approvals = Approvals(database)
@@ -48,6 +50,7 @@ class Services:
         self.notifier = notifier or notifier_from(settings.notify)
         self.outbox = Outbox(database, self.notifier, settings.notify)
         self.classifiers = Classifiers(self, classifier)
+        self.understanding = Understanding(self)
         self._embedder = embedder
         self._opened = ExitStack()
 

@@ -1,167 +1,137 @@
-"""One turn: what it has learnt, what it will say, and what must be stored with its record."""
+"""Wiring one turn: its small parts are made here, and each handler is given those that it uses."""
 
-import asyncio
-import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import Protocol
 
-from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection
-
-from storeops.core.directory import Member
+from storeops.audit.recorder import Entry, Recorder
+from storeops.builtin.tools import knowledge_search
+from storeops.changes.approval_requests import ApprovalRequests
+from storeops.changes.commit import Committer
+from storeops.changes.handing_off import Handoffs
+from storeops.changes.outgoing import Outgoing
+from storeops.changes.proposal import Proposals
+from storeops.core.checks import Checks
+from storeops.core.directory import Member, Store
 from storeops.core.machine import State, Trail, Trigger
-from storeops.core.reply import Citation, Option, Outcome, Reply, ToolUse
 from storeops.core.request import Request
-from storeops.dialogue.memory import Frame, Memory, Waiting
+from storeops.dialogue.caller import Caller
+from storeops.dialogue.draft import Draft
+from storeops.dialogue.memory import Memory
+from storeops.dialogue.remembering import NextMemory, with_unseen
+from storeops.dialogue.topics import Topics
+from storeops.dialogue.usage import Usage
+from storeops.execution.calls import Calls
+from storeops.execution.gate import Gate
+from storeops.execution.permissions import Permissions
+from storeops.execution.reader import Reach
+from storeops.execution.runner import Loop
+from storeops.execution.staff import Staff
 from storeops.execution.tape import Tape
-from storeops.language.mention import Mention
 from storeops.language.text import language_of
-from storeops.messages.notifier import Message
-from storeops.sdk.classifier import ModelCall
+from storeops.runtime.loop import Handler, run
+from storeops.runtime.services import Services
 from storeops.sdk.say import Say
+from storeops.states.answer import Answering
+from storeops.states.clarify import Clarify
+from storeops.states.fail_handling import FailHandling
+from storeops.states.init import Init
+from storeops.states.intake import Intake
+from storeops.states.moves import Moves
+from storeops.states.requests import Requests
+from storeops.states.steps import Abandoned, Finished, Next
+from storeops.states.tool_executing import ToolExecuting
+from storeops.states.verifying import Verifying
 
-if TYPE_CHECKING:
-    from storeops.audit.recorder import Recorder
-    from storeops.runtime.services import Services
 
-_ID_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that is mistyped for something else
-_EXITS = {State.ANSWER: Trigger.ANSWER, State.CLARIFY: Trigger.ASK, State.FAIL_HANDLING: Trigger.FAIL}
+class NewTurn(Protocol):
+    def __call__(self, request: Request, tape: Tape, recorder: Recorder | None, loop: Loop = None) -> "Turn":
+        """Without a recorder, nothing is journalled: the turn is a replay."""
 
 
 class Turn:
-    member: Member
-    """Set once the user is admitted."""
-    reply: Reply
-    """Set by `end`."""
-
     def __init__(
-        self,
-        services: "Services",
-        request: Request,
-        tape: Tape,
-        recorder: "Recorder | None",
-        loop: asyncio.AbstractEventLoop | None = None,
+        self, services: Services, request: Request, tape: Tape, recorder: Recorder | None, loop: Loop = None
     ) -> None:
-        self.services, self.registry, self.settings = services, services.registry, services.settings
-        self.request, self.tape, self.recorder, self.loop = request, tape, recorder, loop
-        self.started = time.perf_counter()
-        self.trail = Trail()
-        self.memory = Memory()
-        self.now = request.now if request.now.tzinfo else request.now.replace(tzinfo=UTC)
-        self.language = language_of(request.text) or self.settings.dialogue.language
+        registry, settings = services.registry, services.settings
+        self._started, self._recorder = time.perf_counter(), recorder
+        self._skills, self._outbox, self.tape = registry.skills, services.outbox, tape
+        self.trail = trail = Trail()
+        self._caller = caller = Caller(request)
+        self._checks = checks = Checks()
+        self._topics = topics = Topics(registry.subjects)
+        self._staff = staff = Staff(services.directory, registry, tape)
+        usage, language = Usage(), language_of(request.text) or settings.dialogue.language
+        self._draft = draft = Draft(request, registry.phrases, usage, language)
+        self._outgoing = outgoing = Outgoing(draft, services.notifier)
+        next_memory = NextMemory(caller, draft, topics, usage)
 
-        # What the reply will hold.
-        self.frame: Frame | None = None
-        self.slots: dict[str, Any] = {}
-        self.earlier: list[dict[str, Any]] = []
-        self.opening: list[str] = []
-        self.closing: list[str] = []
-        self.citations: list[Citation] = []
-        self.tools: list[ToolUse] = []
-        self.model_calls: list[ModelCall] = []
+        permissions = Permissions(staff, registry, trail, checks)
+        calls = Calls(services.tools, registry, tape, caller, usage, loop)
+        reach = Reach(Gate(trail, permissions, calls, checks, usage, knowledge_search), staff, draft, topics)
+        proposals = Proposals(caller, draft, topics, settings.changes.confirmation_minutes)
+        approvals = ApprovalRequests(caller, staff, draft, tape, services.approvals, settings.changes.approval_hours)
+        committer = Committer(caller, reach, outgoing, self.journal)
+        handoffs = Handoffs(caller, staff, draft, tape, outgoing)
 
-        # What the conversation will remember.
-        self.waiting: Waiting | None = None
-        self.focus: dict[str, list[Mention]] = {}
-        self.put_off: tuple[str, ...] = ()
-        self.misses = 0
-        self.unseen: str | None = None
+        dialogue = settings.dialogue
+        intake = Intake(caller, permissions, services.understanding, tape, draft, usage, checks, settings)
+        requests = Requests(caller, permissions, registry, draft, topics, checks, dialogue.max_values)
+        moves = Moves(caller, requests, draft, next_memory, registry, dialogue)
+        self._intake = intake
+        self._handlers: dict[str, Handler] = {
+            State.INIT: Init(intake, moves),
+            State.CLARIFY: Clarify(
+                caller, intake, moves, proposals, permissions, registry, trail, checks, draft, next_memory
+            ),
+            State.TOOL_EXECUTING: ToolExecuting(caller, reach),
+            State.VERIFYING: Verifying(
+                requests, moves, proposals, approvals, committer, draft, checks, dialogue.sure_confidence
+            ),
+            State.ANSWER: Answering(outgoing, next_memory),
+            State.FAIL_HANDLING: FailHandling(request.turn_id, handoffs, draft, usage, checks, next_memory),
+        }
 
-        # What the record will hold, and what is committed with it.
-        self.checks: dict[str, bool] = {}
-        self.subjects: set[str] = set()
-        self.secrets: set[str] = set()
-        self.messages: list[Message] = []
-        self.effects: list[Callable[[Connection], object]] = []
-        self._members: dict[tuple[str, str], Member | None] = {}
-        self._currency = ""
+    def run(self, stored_memory: str, typed: str) -> Finished:
+        return run(self.trail, self._handlers, lambda: self._intake.admit(stored_memory, typed))
 
-    def enter(self, member: Member) -> None:
-        self.member, self._currency = member, member.store.currency
-        now, zone = self.request.now, member.store.zone
-        self.now = now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
+    def abandon(self, stored_memory: str) -> Finished:
+        """Hand an interrupted change to a person, whether or not its user still works here."""
+        user_id, store_id = self._caller.request.user_id, self._caller.request.store_id
+        has_left = Member(user_id=user_id, name=user_id, role="", store=Store(id=store_id, name=store_id))
+        self._caller.admit(self._staff.member(user_id, store_id) or has_left)
+        with suppress(ValueError):  # The ticket should quote the request, and not its "yes".
+            frame = Memory.model_validate_json(stored_memory).frame
+            self._draft.frame = frame if frame and frame.skill in self._skills else None
+        say = Say("cannot_resume")
+        return run(self.trail, self._handlers, lambda: Next(Trigger.FAIL, say.key, Abandoned(say)))
 
-    def check(self, name: str, passed: bool) -> bool:
-        self.checks[name] = passed
-        return passed
+    def tell_later(self, finished: Finished) -> Finished:
+        """Nobody is waiting for this reply, so send it as a message and open the next one with it."""
+        text = finished.reply.text
+        self._outgoing.notify(self._caller.member, Say("recovered_subject"), Say("recovered", reply=text))
+        return finished._replace(memory=with_unseen(finished.memory, text))
 
-    def find_member(self, user_id: str, store_id: str) -> Member | None:
-        def look_up() -> Member | None:
-            return next(iter(self.services.members(user_id=user_id, store_id=store_id)), None)
+    def journal(self, step_seconds: float) -> None:
+        if self._recorder:
+            skill = self._draft.frame.skill if self._draft.frame else None
+            self._recorder.journal(self._caller.request, skill, self.tape.events, step_seconds)
 
-        if (user_id, store_id) not in self._members:
-            self._members[user_id, store_id] = self.tape.observe("rights", Member | None, look_up)
-        return self._members[user_id, store_id]
-
-    def find_members(self, keep: Callable[[Member], bool], **where: str) -> list[Member]:
-        return self.tape.observe("members", list[Member], lambda: list(filter(keep, self.services.members(**where))))
-
-    def new_reference(self, prefix: str) -> str:
-        """An id short enough for a person to type. A digit follows the prefix, so it is never a word."""
-
-        def draw() -> str:
-            return prefix + secrets.choice(_ID_ALPHABET[:8]) + "".join(secrets.choice(_ID_ALPHABET) for _ in range(5))
-
-        return self.tape.observe("id", str, draw)
-
-    def mention(self, mentions: Sequence[Mention]) -> None:
-        """Make these what "it" means from now on, and what the log is searched by."""
-        for kind in {mention.kind for mention in mentions}:
-            self.focus[kind] = [mention for mention in mentions if mention.kind == kind]
-        self.subjects.update(str(m.value) for m in mentions if m.kind in self.registry.subjects)
-
-    def render(self, say: Say, language: str | None = None) -> str:
-        skill = self.frame.skill if self.frame else None
-        return self.registry.phrases.render(say, language or self.language, skill, self._currency)
-
-    def notify(self, member: Member, subject: Say, text: Say, language: str | None = None) -> None:
-        """Queue a message, which is sent only if this turn's record is committed."""
-        self.messages.append(self.message_to(member, self.render(subject, language), self.render(text, language)))
-
-    def message_to(self, member: Member, subject: str, text: str) -> Message:
-        address = {"user_id": member.user_id, "name": member.name, "email": member.email}
-        return Message(**address, store_id=member.store.id, subject=subject, text=text)
-
-    def end(self, outcome: Outcome, say: Say, data: Mapping[str, Any] = {}, options: Sequence[Option] = ()) -> None:
-        if self.put_off and outcome.state is not State.CLARIFY:
-            options = [*options, *(Option(id="put_off", label=words) for words in self.put_off)]
-        put_off = [self.render(Say("put_off", requests=self.put_off))] if self.put_off else []
-        reply = Reply(
-            turn_id=self.request.turn_id,
-            conversation_id=self.request.conversation_id,
-            state=outcome.state,
-            outcome=outcome,
-            text="\n".join([*self.opening, self.render(say), *self.closing, *put_off]),
-            skill=self.frame.skill if self.frame else None,
-            slots=to_jsonable_python(self.slots),
-            data=to_jsonable_python({**data, "earlier": self.earlier} if self.earlier else data),
-            options=list(options),
-            citations=self.citations,
-            confidence=self.frame.confidence if self.frame else None,
-            tools=self.tools,
-            model_calls=len(self.model_calls),
+    def record(self, finished: Finished) -> None:
+        assert self._recorder is not None
+        request, messages, effects = self._caller.request, self._outgoing.messages, self._outgoing.effects
+        if messages:
+            effects = [*effects, lambda connection: self._outbox.queue(connection, request.turn_id, messages)]
+        entry = Entry(
+            request=request,
+            events=self.tape.events,
+            transitions=self.trail.transitions,
+            checks=self._checks,
+            reply=finished.reply,
+            secrets=sorted(self._topics.secrets),
+            milliseconds=round((time.perf_counter() - self._started) * 1000, 2),
         )
-        if not outcome.state == self.trail.state == State.FAIL_HANDLING:
-            self.trail.fire(_EXITS[outcome.state], say.key)
-        self.reply = reply
-
-    def remembered(self) -> Memory:
-        """The memory that the next turn starts from."""
-        before, frame = self.memory, self.frame
-        if self.request.defect:
-            return before
-        asked = ((frame.skill, tuple(frame.slots)),) if frame else ()
-        return Memory(
-            at=self.now,
-            language=self.language,
-            frame=frame,
-            waiting=self.waiting if self.reply.state is State.CLARIFY else None,
-            focus=before.focus | self.focus,
-            put_off=self.put_off if self.reply.state is State.CLARIFY else (),
-            misses=self.misses,
-            unseen=self.unseen,
-            recent=(before.recent + asked)[-3:],
-            tokens=before.tokens + sum(c.prompt_tokens + c.completion_tokens for c in self.model_calls),
-        )
+        memory = finished.memory.model_dump_json(exclude_defaults=True)
+        self._recorder.finish(entry, memory, self._topics.subjects, effects)
+        if messages:
+            self._outbox.wake()

@@ -4,15 +4,13 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from storeops.core.directory import Directory, Member
+from storeops.sdk.documents import ClaimFinder
 from storeops.sdk.resolver import Resolver
 from storeops.sdk.skill import Skill
 from storeops.storage.database import Database
-
-if TYPE_CHECKING:
-    from storeops.understanding.documents import ClaimFinder
 
 Snapshot = Mapping[str, Mapping[Any, Mapping[str, Any]]]
 """For each table's name, its rows by their keys."""
@@ -32,7 +30,7 @@ class Pack:
     """Given who asked and a colleague, whether the colleague decides. By default, any who may decide does."""
     subjects: Collection[str] = ()
     """The kinds of mention that the log can be searched by."""
-    document_checks: Sequence["ClaimFinder"] = ()
+    document_checks: Sequence[ClaimFinder] = ()
     settings: object = None
     """What the pack's skills read as `reader.settings`."""
     directory: Directory | None = None

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
-from storeops.builtin.tools import ENGINE_TOOLS
 from storeops.core.directory import Member
 from storeops.core.errors import ConfigurationError
 from storeops.sdk.classifier import Intent
@@ -12,13 +12,14 @@ from storeops.sdk.pack import Pack
 from storeops.sdk.phrasebook import Phrasebook
 from storeops.sdk.skill import Skill
 from storeops.sdk.slot_types import WholeText
+from storeops.sdk.tool import Tool
 
 SMALL_TALK = ("greeting", "thanks", "help")
 
 
 class Registry:
-    def __init__(self, packs: Sequence[Pack]) -> None:
-        """The first pack is the engine's own."""
+    def __init__(self, packs: Sequence[Pack], engine_tools: Sequence[Tool[..., Any]]) -> None:
+        """The first pack is the engine's own, and its backend is that of `engine_tools`."""
         self.phrases = Phrasebook([pack.phrases for pack in packs])
         self.resolvers = [(resolver, pack.backend) for pack in packs for resolver in pack.resolvers]
         self.subjects = {kind for pack in packs for kind in pack.subjects}
@@ -36,7 +37,7 @@ class Registry:
         # A tool that several packs list belongs to the first.
         self.backends = {
             tool: pack.backend for pack in reversed(packs) for skill in pack.skills for tool in skill.tools
-        } | dict.fromkeys(ENGINE_TOOLS, packs[0].backend)
+        } | dict.fromkeys(engine_tools, packs[0].backend)
         self.intent_names = {*self.skills, *SMALL_TALK}
         self._check_slots()
 

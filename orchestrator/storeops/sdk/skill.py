@@ -7,21 +7,18 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, get_type_hints
+from typing import Any, get_type_hints
 
 from pydantic import BaseModel, create_model
 
 from storeops.core.errors import ConfigurationError
 from storeops.core.frozen import Frozen
-from storeops.sdk.say import Answer, Moved, Proposal, Refusal, Say
+from storeops.sdk.reader import Reader, Writer
+from storeops.sdk.say import Answer, Denial, Moved, Proposal, Refusal, Say
 from storeops.sdk.slot import Slot
 from storeops.sdk.tool import Tool
 
-if TYPE_CHECKING:
-    from storeops.changes.writer import Writer
-    from storeops.execution.reader import Reader
-
-Verdict = Proposal | Refusal | Moved
+Verdict = Proposal | Refusal | Denial | Moved
 
 
 class Change(Frozen):
@@ -31,11 +28,11 @@ class Change(Frozen):
     """
 
     @abstractmethod
-    def check(self, reader: "Reader") -> Verdict:
+    def check(self, reader: Reader) -> Verdict:
         """Test the business rules and show the change. Runs before confirmation, at the yes and at approval."""
 
     @abstractmethod
-    def commit(self, writer: "Writer") -> Answer:
+    def commit(self, writer: Writer) -> Answer:
         """Write. After a crash this runs again from the top, and finished steps return what they did before."""
 
 

@@ -1,6 +1,5 @@
 """Column types that behave alike on SQLite, PostgreSQL, MySQL and MariaDB."""
 
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -8,10 +7,11 @@ from sqlalchemy import BigInteger, Integer, MetaData, String, Table, Text, event
 from sqlalchemy.dialects.mysql import LONGTEXT
 from sqlalchemy.schema import SchemaItem
 
+from storeops.core.request import ID_LENGTH as ID_LENGTH
+from storeops.core.stamps import stamp as stamp
 from storeops.storage import collation
 
 PREFIX = "storeops_"
-ID_LENGTH = 128
 
 Id = String(ID_LENGTH)
 Serial = BigInteger().with_variant(Integer(), "sqlite")
@@ -31,7 +31,3 @@ def prefixed_table(name: str, metadata: MetaData, *items: SchemaItem) -> Table:
     table = Table(PREFIX + name, metadata, *items, **_EXACT_TEXT)
     event.listen(table, "after_create", partial(collation.match_others, PREFIX))
     return table
-
-
-def stamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")

@@ -1,21 +1,17 @@
 """Letting a pack check a document with the same resolvers that read a message."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from storeops.knowledge.checks import Claim, DocumentCheck
+from storeops.knowledge.checks import DocumentCheck
 from storeops.language.text import normalise
-from storeops.sdk.tool import Call
-from storeops.sdk.utterance import Utterance
+from storeops.sdk.documents import Claim, ClaimFinder
 from storeops.understanding.hearing import call_to, hear, nobody_in
 
 if TYPE_CHECKING:
     from storeops.runtime.services import Services
-
-ClaimFinder = Callable[[Utterance, Call], Iterable[Claim]]
-"""Finds the figures in a piece of a document that live data also holds."""
 
 
 def document_check(services: "Services", find_claims: ClaimFinder, backend: object) -> DocumentCheck:

@@ -4,11 +4,13 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING
 
+from storeops.core.directory import Member
 from storeops.core.privacy import mask_phones
 from storeops.dialogue.memory import Memory
 from storeops.dialogue.reading import Move, Reading
 from storeops.language.mention import Strength
 from storeops.language.text import language_of
+from storeops.understanding.guard import is_injection
 from storeops.understanding.hearing import Hearing, hear, nobody_in
 from storeops.understanding.moves import (
     answer,
@@ -25,40 +27,48 @@ from storeops.understanding.moves import (
 
 if TYPE_CHECKING:
     from storeops.runtime.services import Services
-    from storeops.runtime.turn import Turn
 
 _MOVES_WHILE_WAITING = (confirm, cancel, pick, answer, strike, sibling, correct, several)
 _MOVES_OTHERWISE = (confirm, cancel, sibling, follow_up, several)
 _MENTIONS_PER_VALUE = 3  # A name, and a quantity in two parts.
 
 
-def understand(turn: "Turn", typed: str) -> Reading:
-    hear_here = partial(hear, turn.services, turn.member, turn.now)
+class Understanding:
+    """All that the rest of the engine asks about wording."""
 
-    def is_id(digits: str) -> bool:
-        return any(
-            m.is_resolved and m.strength is Strength.EXACT and m.text == digits for m in hear_here(digits).mentions
+    def __init__(self, services: "Services") -> None:
+        self._services = services
+
+    def is_injection(self, text: str) -> bool:
+        return is_injection(text, self._services.registry.phrases.words)
+
+    def masked(self, typed: str, member: Member, now: datetime) -> str:
+        """The text without its phone numbers, sparing digits that are an id in this store."""
+
+        def is_id(digits: str) -> bool:
+            mentions = hear(self._services, member, now, digits).mentions
+            return any(m.is_resolved and m.strength is Strength.EXACT and m.text == digits for m in mentions)
+
+        return mask_phones(typed, is_id)
+
+    def read(self, text: str, member: Member, now: datetime, memory: Memory, has_button: bool) -> Reading:
+        hear_here = partial(hear, self._services, member, now)
+        hearing = Hearing(self._services, member, memory, hear_here(text), hear_here)
+        reading = Reading(move=Move.YES, continues=True) if has_button and not hearing.said.text else _read(hearing)
+        return reading.model_copy(
+            update={
+                "language": _language(hearing) or self._services.settings.dialogue.language,
+                "pattern": hearing.said.pattern,
+                "classifications": hearing.classifications,
+            }
         )
 
-    if typed != turn.request.text:
-        turn.request = turn.request.model_copy(update={"text": mask_phones(typed, is_id)})
-    hearing = Hearing(turn.services, turn.member, turn.memory, hear_here(turn.request.text), hear_here)
-    is_button = not hearing.said.text and turn.request.confirmation_id is not None
-    reading = Reading(move=Move.YES, continues=True) if is_button else _read(hearing)
-    return reading.model_copy(
-        update={
-            "language": _language(hearing) or turn.settings.dialogue.language,
-            "pattern": hearing.said.pattern,
-            "classifications": hearing.classifications,
-        }
-    )
-
-
-def intent_of(services: "Services", text: str, store_id: str | None, now: datetime) -> str | None:
-    nobody = nobody_in(services, store_id)
-    hear_here = partial(hear, services, nobody, now)
-    intent = Hearing(services, nobody, Memory(), hear_here(mask_phones(text)), hear_here).classify().intent
-    return intent if intent in services.registry.skills else None
+    def intent_of(self, text: str, store_id: str | None, now: datetime) -> str | None:
+        services = self._services
+        nobody = nobody_in(services, store_id)
+        hear_here = partial(hear, services, nobody, now)
+        intent = Hearing(services, nobody, Memory(), hear_here(mask_phones(text)), hear_here).classify().intent
+        return intent if intent in services.registry.skills else None
 
 
 def _read(hearing: Hearing) -> Reading:

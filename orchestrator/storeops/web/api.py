@@ -13,12 +13,12 @@ from storeops.audit.search import MAX_LIMIT
 from storeops.changes.tickets import Ticket
 from storeops.core.frozen import Frozen
 from storeops.core.reply import Outcome, Reply
-from storeops.evals.feedback import MAX_COMMENT
+from storeops.runtime.feedback.marking import MAX_COMMENT
 from storeops.storage.columns import ID_LENGTH
 from storeops.storage.migrate import revision
-from storeops.web.desk import Decision, Desk, Language, WaitingApproval
 from storeops.web.identity import ApiUser, speaking_for
 from storeops.web.site import TheSite
+from storeops.web.user_actions import Decision, Desk, Language, WaitingApproval
 from storeops_migrations import HEAD
 
 Id = Annotated[str, Field(min_length=1, max_length=ID_LENGTH)]

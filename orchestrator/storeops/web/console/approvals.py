@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from storeops.web.console.page import SignedIn
-from storeops.web.desk import HANDLE_TICKETS, Decision
+from storeops.web.user_actions import HANDLE_TICKETS, Decision
 
 router = APIRouter()
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 from storeops.core.reply import Outcome
 from storeops.web.console.diagram import diagram
 from storeops.web.console.page import SignedIn
-from storeops.web.desk import READ_AUDIT
+from storeops.web.user_actions import READ_AUDIT
 
 _PAGE_LENGTH = 30
 

@@ -12,7 +12,7 @@ from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.knowledge.records import Document
 from storeops.knowledge.versions import first_day, in_force
 from storeops.web.console.page import SignedIn, StorePage
-from storeops.web.desk import WRITE_DOCUMENTS
+from storeops.web.user_actions import WRITE_DOCUMENTS
 
 UPLOAD_PATH = "/documents/upload"
 

@@ -15,9 +15,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from storeops.core.reply import Outcome
 from storeops.web import desk as rights
 from storeops.web.console.prose import blocks, unbroken
-from storeops.web.desk import Desk, Language
 from storeops.web.identity import console_user
 from storeops.web.site import TheSite
+from storeops.web.user_actions import Desk, Language
 
 LANGUAGE_COOKIE = "storeops_language"
 STRINGS: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("strings.toml").read_text("utf-8"))

@@ -11,7 +11,7 @@ from storeops.core.machine import State
 from storeops.core.reply import Outcome
 from storeops.web.console.charts import by_day
 from storeops.web.console.page import SignedIn
-from storeops.web.desk import REVIEW_QUALITY
+from storeops.web.user_actions import REVIEW_QUALITY
 
 _ENDS = (State.ANSWER, State.CLARIFY, State.FAIL_HANDLING)
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox; frame-ancestors 'none'"

@@ -16,7 +16,7 @@ from storeops.core.frozen import Frozen
 from storeops.core.reply import Outcome
 from storeops.core.request import checked_id
 from storeops.dialogue.reading import Move
-from storeops.evals.tables import marks
+from storeops.runtime.feedback.tables import marks
 from storeops.runtime.services import Services
 from storeops.storage.tables import examples, log
 

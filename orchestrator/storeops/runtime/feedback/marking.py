@@ -16,9 +16,9 @@ from storeops.core.privacy import Veil, mask_phones, suffixes_in
 from storeops.core.reply import Outcome
 from storeops.core.request import UNSTORABLE, checked_id, key_of, new_id
 from storeops.dialogue.reading import Move
-from storeops.evals import reviewed
-from storeops.evals.bad_cases import BadCase, Verdict, find_bad_cases, in_stores
-from storeops.evals.tables import eval_reports, marks
+from storeops.runtime.feedback import reviewed
+from storeops.runtime.feedback.bad_cases import BadCase, Verdict, find_bad_cases, in_stores
+from storeops.runtime.feedback.tables import eval_reports, marks
 from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.storage.columns import ID_LENGTH, stamp

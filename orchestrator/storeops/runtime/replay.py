@@ -13,9 +13,8 @@ from storeops.core.frozen import Frozen
 from storeops.core.reply import Reply
 from storeops.core.request import Request
 from storeops.execution.tape import Diverged, Tape
-from storeops.runtime.conduct import conduct
 from storeops.runtime.services import Services
-from storeops.runtime.turn import Turn
+from storeops.runtime.turn import NewTurn
 from storeops.storage.tables import log
 
 
@@ -32,14 +31,14 @@ class Replay(Frozen):
     differences: list[Difference]
 
 
-def replay(services: Services, turn_id: str) -> Replay:
+def replay(services: Services, new_turn: NewTurn, turn_id: str) -> Replay:
     records = services.log.records_of(turn_id)
     if not records or records[-1].kind != Kind.TURN:
         raise InvalidInput(f"The log has no finished turn {turn_id}. `storeops audit search` lists turns.")
     with readable(records[-1]):
         body = body_of(records[-1])
         given_up, veil = was_given_up(body), veil_for(services, records[-1], body)
-        turn = Turn(services, Request(**body["request"]), Tape(body["events"], live=False), recorder=None)
+        request = Request(**body["request"])
     if given_up:
         raise InvalidInput(
             f"Turn {turn_id} was interrupted, and handed to a person because the code had changed. "
@@ -47,7 +46,7 @@ def replay(services: Services, turn_id: str) -> Replay:
         )
     differences = [
         Difference(what=what, recorded=veil.over(recorded), replayed=veil.over(replayed))
-        for what, recorded, replayed in _compared(turn, _memory_before(services, records[0]), body)
+        for what, recorded, replayed in _compared(new_turn, request, _memory_before(services, records[0]), body)
         if recorded != replayed
     ]
     return Replay(turn_id=turn_id, same=not differences, differences=differences)
@@ -58,9 +57,10 @@ def _memory_before(services: Services, first: Row[Any]) -> str:
         return connection.scalar(select(log.c.memory).filter_by(chain=first.chain, seq=first.seq - 1)) or "{}"
 
 
-def _compared(turn: Turn, memory: str, body: Body) -> Iterator[tuple[str, Any, Any]]:
+def _compared(new_turn: NewTurn, request: Request, memory: str, body: Body) -> Iterator[tuple[str, Any, Any]]:
+    turn = new_turn(request, Tape(body["events"], live=False), None)
     try:
-        conduct(turn, memory, turn.request.text)
+        reply = turn.run(memory, request.text).reply
     except Diverged as error:
         yield "tape", "played to its end", str(error)
         return
@@ -68,7 +68,7 @@ def _compared(turn: Turn, memory: str, body: Body) -> Iterator[tuple[str, Any, A
         yield "tape", "played to its end", "The code ended before its tape did."
     yield "transitions", _steps(body["transitions"]), _steps(turn.trail.transitions)
     recorded = Reply.model_validate(body["reply"]).model_dump(mode="json")
-    for field, value in turn.reply.model_dump(mode="json").items():
+    for field, value in reply.model_dump(mode="json").items():
         yield f"reply.{field}", recorded[field], value
 
 

@@ -9,18 +9,19 @@ from storeops.audit.checkpoint import Checkpoint, take
 from storeops.audit.export import FORMATS
 from storeops.audit.log import Kind
 from storeops.audit.records import AuditPage, TurnRecord
-from storeops.audit.replay import Replay, replay
 from storeops.audit.search import Filters
 from storeops.audit.verify import Verification, verify
 from storeops.audit.view import View
 from storeops.core.errors import InvalidInput
 from storeops.core.request import checked_id
+from storeops.runtime.replay import Replay, replay
 from storeops.runtime.services import Services
+from storeops.runtime.turn import NewTurn
 
 
 class Audit:
-    def __init__(self, services: Services) -> None:
-        self._services, self._view = services, View(services)
+    def __init__(self, services: Services, new_turn: NewTurn) -> None:
+        self._services, self._new_turn, self._view = services, new_turn, View(services)
 
     def search(self, *, limit: int = 50, cursor: str | None = None, **filters: Unpack[Filters]) -> AuditPage:
         """Turns and notes, newest first, by user_id, store_ids, skill, subject, outcome, since and until."""
@@ -41,7 +42,7 @@ class Audit:
 
     def replay(self, turn_id: str) -> Replay:
         """Run a turn again from its record, calling and writing nothing, and say what differs."""
-        return replay(self._services, checked_id("turn_id", turn_id))
+        return replay(self._services, self._new_turn, checked_id("turn_id", turn_id))
 
     def checkpoint(self) -> Checkpoint:
         """Keep it where the database's administrators cannot."""

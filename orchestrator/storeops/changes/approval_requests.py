@@ -1,0 +1,50 @@
+"""Sending a confirmed change to those who may approve it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from storeops.changes.approvals import Approval, Approvals
+from storeops.changes.history import Origin
+from storeops.changes.outgoing import message_to
+from storeops.changes.references import new_reference
+from storeops.core.reply import Outcome
+from storeops.dialogue.caller import Caller
+from storeops.dialogue.draft import Draft, Ending
+from storeops.dialogue.memory import Pending
+from storeops.execution.staff import Staff
+from storeops.execution.stop import Stop
+from storeops.execution.tape import Tape
+from storeops.sdk.say import Handoff, Say
+
+
+@dataclass(slots=True)
+class ApprovalRequests:
+    caller: Caller
+    staff: Staff
+    draft: Draft
+    tape: Tape
+    approvals: Approvals
+    hours: float
+    """How long one waits for its approver."""
+
+    def send(self, pending: Pending, origin: Origin, reason: Say) -> Ending:
+        asker, draft = self.caller.member, self.draft
+        approvers = self.staff.approvers(origin.skill, asker)
+        if not approvers:
+            raise Stop(Outcome.HANDOFF, Handoff("no_approver", shown=origin.shown[draft.language]), changed="no")
+        approval = Approval(
+            id=new_reference("AP", self.tape),
+            store_id=asker.store.id,
+            turn_id=self.caller.request.turn_id,
+            origin=origin,
+            change=pending.change,
+            digest=pending.digest,
+            expires_at=self.caller.now + timedelta(hours=self.hours),
+        )
+        subject = draft.render(Say("approval_subject", approval=approval))
+        notice = draft.render(Say("approval_notice", approval=approval, reason=reason, place=asker.store.name))
+        waiting = Say("awaiting_approval", approval=approval, approvers=approvers, hours=self.hours)
+        return draft.end(Outcome.AWAITING_APPROVAL, waiting, {"approval_id": approval.id})._replace(
+            effects=[lambda connection: self.approvals.add(connection, approval)],
+            messages=[message_to(approver, subject, notice) for approver in approvers],
+        )

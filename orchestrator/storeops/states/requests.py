@@ -1,0 +1,113 @@
+"""A message's requests, in order: from a `Frame` to a skill's job, and from what the skill said to the next step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storeops.core.checks import Checks
+from storeops.core.directory import Member
+from storeops.core.errors import ConfigurationError
+from storeops.core.machine import Trigger
+from storeops.core.reply import Outcome
+from storeops.dialogue.caller import Caller
+from storeops.dialogue.draft import Draft, Ending
+from storeops.dialogue.filling import fill
+from storeops.dialogue.memory import Frame, SlotQuestion
+from storeops.dialogue.reading import Reading
+from storeops.dialogue.topics import Topics
+from storeops.execution.permissions import Permissions
+from storeops.execution.stop import Stop
+from storeops.language.mention import Candidate, Mention
+from storeops.sdk.registry import Registry
+from storeops.sdk.say import Answer, Denial, Handoff, Question, Refusal, Say
+from storeops.sdk.skill import Skill
+from storeops.states.steps import Job, Next, Queue, end_with
+
+
+@dataclass(slots=True)
+class Requests:
+    caller: Caller
+    permissions: Permissions
+    registry: Registry
+    draft: Draft
+    topics: Topics
+    checks: Checks
+    max_values: int
+
+    def start(self, frames: Sequence[Frame]) -> Next:
+        return self._take_first(Queue(frames, self.draft.put_off))
+
+    def search_first(self, question: Frame, otherwise: Reading) -> Next | None:
+        job = self._job_for(question, otherwise)
+        if isinstance(job, Job):
+            return Next(Trigger.EXECUTE, job.skill.name, job)
+        self.draft.turn_to(None)
+        return None
+
+    def conclude(self, said: Say, rest: Queue | None = None) -> Next:
+        """An answer lets the next request start. Anything else ends the turn, and the rest wait."""
+        match said:
+            case Answer() if rest and rest.frames:
+                self.draft.answer_on_the_way(said)
+                return self._take_first(rest)
+            case Answer():
+                self.draft.cite(said)
+                return end_with(self.draft.end(Outcome.ANSWERED, said, said.data))
+            case Question():
+                return end_with(self._ask(said))
+            case Refusal():
+                self.checks.note(f"rule {said.key}", False)
+                asked_only = self.draft.frame is not None and self.draft.frame.asks_only
+                return end_with(self.draft.end(Outcome.ANSWERED if asked_only else Outcome.REFUSED, said))
+            case Denial():
+                raise Stop(Outcome.DENIED, said)
+            case Handoff():
+                raise Stop(Outcome.HANDOFF, said)
+        raise ConfigurationError("A skill must return an Answer, Question, Refusal, Denial, Handoff or Change.")
+
+    def _take_first(self, queue: Queue) -> Next:
+        frame, *later = queue.frames
+        self.draft.put_off = (*(each.words for each in later), *queue.put_off)
+        rest = Queue(later, queue.put_off)
+        job = self._job_for(frame, rest)
+        return Next(Trigger.EXECUTE, job.skill.name, job) if isinstance(job, Job) else self.conclude(job, rest)
+
+    def _job_for(self, frame: Frame, then: Queue | Reading) -> Job | Say:
+        skill, here = self.registry.skills[frame.skill], self.caller.member
+        self.draft.turn_to(frame)
+        secret = [held for name, held in frame.slots.items() if skill.slots[name].secret]
+        self.topics.secrets.update(mention.text for held in secret for mention in held)
+        self.permissions.require_skill(here, skill)
+        member = self._member_for(skill, frame)
+        if skill.change and member is not here:
+            return Refusal("other_store", place=member.store.name, here=here.store.name)
+        slots = fill(skill, frame, self.draft, self.topics, self.max_values)
+        return slots if isinstance(slots, Say) else Job(skill, member, slots, then)
+
+    def _member_for(self, skill: Skill, frame: Frame) -> Member:
+        """Check every store that the text names. One that no slot took is where the request is meant."""
+        member = here = self.caller.member
+
+        def member_in(store: Mention) -> Member:
+            return self.permissions.require_in_store(here.user_id, skill.permission, store.value or "", store.text)
+
+        for name, mentions in frame.slots.items():
+            for mention in mentions:
+                if mention.kind == "store" and not mention.is_ambiguous and skill.slots[name].needs_rights:
+                    member_in(mention)
+        for mention in frame.unused:
+            if mention.kind == "store" and mention.value != here.store.id:
+                member = member_in(mention)
+                if not skill.change:
+                    self.draft.say_before(Say("in_store", place=member.store.name))
+        return member
+
+    def _ask(self, question: Question) -> Ending:
+        frame = self.draft.frame
+        assert frame is not None
+        slot = self.registry.skills[frame.skill].slots[question.slot]
+        if question.options and not any(mention.candidates for mention in frame.slots.get(slot.name, [])):
+            # A skill's own options are picked from as those of an ambiguous name are.
+            candidates = tuple(Candidate(value=option.id, label=option.label) for option in question.options)
+            slots = frame.slots | {slot.name: [Mention(kind=slot.kind, text="", candidates=candidates)]}
+            self.draft.frame = frame.model_copy(update={"slots": slots})
+        return self.draft.end(Outcome.NEEDS_INPUT, question, {}, question.options, SlotQuestion(slot=slot.name))

@@ -109,7 +109,10 @@ class Rules:
         self.events = Machine(
             model=None,
             states=[state.value for state in State],
-            transitions=[[r.trigger.value, r.source.value, r.dest.value, list(r.guards)] for r in table],
+            transitions=[
+                {"source": r.source.value, "trigger": r.trigger.value, "dest": r.dest.value, "conditions": r.guards}
+                for r in table
+            ],
             initial=State.INIT.value,
             auto_transitions=False,
         ).events

@@ -18,7 +18,7 @@ from storeops.storage.columns import ID_LENGTH
 from storeops.storage.migrate import revision
 from storeops.web.identity import ApiUser, speaking_for
 from storeops.web.site import TheSite
-from storeops.web.user_actions import Decision, Desk, Language, WaitingApproval
+from storeops.web.user import Decision, Language, User, WaitingApproval
 from storeops_migrations import HEAD
 
 Id = Annotated[str, Field(min_length=1, max_length=ID_LENGTH)]
@@ -62,11 +62,11 @@ def _problems(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
     return {status: {"description": meaning, "content": content} for status, meaning in meanings.items()}
 
 
-def _desk(site: TheSite, caller: ApiUser, user_id: Annotated[Id | None, Query(description=_WHO)] = None) -> Desk:
-    return Desk(site, speaking_for(caller, user_id))
+def _user(site: TheSite, caller: ApiUser, user_id: Annotated[Id | None, Query(description=_WHO)] = None) -> User:
+    return User(site, speaking_for(caller, user_id))
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheUser = Annotated[User, Depends(_user)]
 
 _REFUSALS = {401: "No valid token.", 403: "The caller may not do this.", 503: "The database cannot be used."}
 service = APIRouter(tags=["service"])
@@ -91,13 +91,13 @@ PATHS = ("/api/", "/health", "/ready", "/metrics", "/openapi.json")
 @router.post("/turns", tags=["turns"])
 async def take_turn(body: TurnRequest, site: TheSite, caller: ApiUser) -> Reply:
     """Take one turn. A denial, a question and a failed tool are all replies: read `outcome`."""
-    desk = Desk(site, speaking_for(caller, body.user_id))
-    return await desk.say(body.text, body.store_id, body.conversation_id, body.request_id, body.confirmation_id)
+    user = User(site, speaking_for(caller, body.user_id))
+    return await user.say(body.text, body.store_id, body.conversation_id, body.request_id, body.confirmation_id)
 
 
 @router.get("/turns", tags=["audit"])
 def search_turns(
-    desk: TheDesk,
+    user: TheUser,
     store_id: Id | None = None,
     by: Annotated[Id | None, Query(description="The user who took the turn.")] = None,
     skill: Id | None = None,
@@ -109,45 +109,45 @@ def search_turns(
     cursor: str | None = None,
 ) -> AuditPage:
     """Search the log, newest first, in the stores where the user has `audit.read`."""
-    return desk.search(
+    return user.search(
         store_id, limit, cursor, user_id=by, skill=skill, subject=subject, outcome=outcome, since=since, until=until
     )
 
 
 @router.get("/turns/{turn_id}", tags=["audit"])
-def show_turn(desk: TheDesk, turn_id: Id) -> TurnRecord:
+def show_turn(user: TheUser, turn_id: Id) -> TurnRecord:
     """A turn's trace. Without `audit.read`, users see only their own, less the tools' and models' data."""
-    return desk.turn(turn_id)
+    return user.turn(turn_id)
 
 
 @router.post("/turns/{turn_id}/feedback", tags=["turns"], status_code=204)
-def give_feedback(desk: TheDesk, turn_id: Id, body: Mark) -> None:
+def give_feedback(user: TheUser, turn_id: Id, body: Mark) -> None:
     """Thumbs up or down, from a turn's own user or a reviewer. A thumbs down joins the bad-case queue."""
-    desk.mark(turn_id, good=body.good, comment=body.comment)
+    user.mark(turn_id, good=body.good, comment=body.comment)
 
 
 @router.get("/approvals", tags=["approvals"])
-def list_approvals(desk: TheDesk, store_id: Id) -> list[WaitingApproval]:
+def list_approvals(user: TheUser, store_id: Id) -> list[WaitingApproval]:
     """What waits for the user, and what the user waits for."""
-    return desk.approvals(store_id)
+    return user.approvals(store_id)
 
 
 @router.post("/approvals/{approval_id}/decision", tags=["approvals"])
-async def propose_decision(desk: TheDesk, approval_id: Id, body: DecisionRequest) -> Reply:
+async def propose_decision(user: TheUser, approval_id: Id, body: DecisionRequest) -> Reply:
     """Check the change again and show it. Nothing is decided until the reply is confirmed with a turn."""
-    return await desk.propose_decision(body.store_id, approval_id, body.decision, body.language)
+    return await user.propose_decision(body.store_id, approval_id, body.decision, body.language)
 
 
 @router.get("/tickets", tags=["tickets"])
-def list_tickets(desk: TheDesk, store_id: Id) -> list[Ticket]:
+def list_tickets(user: TheUser, store_id: Id) -> list[Ticket]:
     """The open tickets, newest first."""
-    return desk.tickets(store_id)
+    return user.tickets(store_id)
 
 
 @router.post("/tickets/{ticket_id}/close", tags=["tickets"], status_code=204)
-def close_ticket(desk: TheDesk, ticket_id: Id, store_id: Id) -> None:
+def close_ticket(user: TheUser, ticket_id: Id, store_id: Id) -> None:
     """Close an open ticket, and log who did."""
-    desk.close_ticket(store_id, ticket_id)
+    user.close_ticket(store_id, ticket_id)
 
 
 @service.get("/health")

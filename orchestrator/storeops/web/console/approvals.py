@@ -5,26 +5,26 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from storeops.web.console.page import SignedIn
-from storeops.web.user_actions import HANDLE_TICKETS, Decision
+from storeops.web.user import HANDLE_TICKETS, Decision
 
 router = APIRouter()
 
 
 @router.get("/approvals")
 def approvals_page(page: SignedIn) -> Response:
-    desk, store_id = page.desk, page.store.id
-    tickets = desk.tickets(store_id) if HANDLE_TICKETS in page.member.permissions else None
-    names = {member.user_id: member.name for member in desk.assistant.members(store_id=store_id)}
-    return page.render("approvals", approvals=desk.approvals(store_id), tickets=tickets, names=names)
+    user, store_id = page.user, page.store.id
+    tickets = user.tickets(store_id) if HANDLE_TICKETS in page.member.permissions else None
+    names = {member.user_id: member.name for member in user.assistant.members(store_id=store_id)}
+    return page.render("approvals", approvals=user.approvals(store_id), tickets=tickets, names=names)
 
 
 @router.post("/approvals/{approval_id}")
 async def decide_in_chat(page: SignedIn, approval_id: str, decision: Annotated[Decision, Form()]) -> Response:
-    reply = await page.desk.propose_decision(page.store.id, approval_id, decision, page.language)
+    reply = await page.user.propose_decision(page.store.id, approval_id, decision, page.language)
     return page.redirect("chat", conversation=reply.conversation_id)
 
 
 @router.post("/tickets/{ticket_id}/close")
 def close_ticket_on_page(page: SignedIn, ticket_id: str) -> Response:
-    page.desk.close_ticket(page.store.id, ticket_id)
+    page.user.close_ticket(page.store.id, ticket_id)
     return page.redirect("approvals")

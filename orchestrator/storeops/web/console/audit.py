@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 from storeops.core.reply import Outcome
 from storeops.web.console.diagram import diagram
 from storeops.web.console.page import SignedIn
-from storeops.web.user_actions import READ_AUDIT
+from storeops.web.user import READ_AUDIT
 
 _PAGE_LENGTH = 30
 
@@ -35,7 +35,7 @@ class _Search(BaseModel):
 @router.get("/audit")
 def audit_page(page: SignedIn, search: Annotated[_Search, Query()]) -> Response:
     zone = page.store.zone
-    found = page.desk.search(
+    found = page.user.search(
         None if search.everywhere else page.store.id,
         _PAGE_LENGTH,
         search.cursor,
@@ -50,23 +50,23 @@ def audit_page(page: SignedIn, search: Annotated[_Search, Query()]) -> Response:
         "audit",
         search=search,
         found=found,
-        skills=page.desk.assistant.feedback.intents(page.language),
-        several_stores=len(page.desk.stores_with(READ_AUDIT)) > 1,
-        audits_all=page.desk.may_everywhere(READ_AUDIT),
-        verified=page.desk.site.last_verification,
+        skills=page.user.assistant.feedback.intents(page.language),
+        several_stores=len(page.user.stores_with(READ_AUDIT)) > 1,
+        audits_all=page.user.may_everywhere(READ_AUDIT),
+        verified=page.user.site.last_verification,
     )
 
 
 @router.post("/audit/verify")
 def verify_log(page: SignedIn) -> Response:
-    page.desk.member(page.store.id, READ_AUDIT)
-    page.desk.site.verify_log()
+    page.user.member(page.store.id, READ_AUDIT)
+    page.user.site.verify_log()
     return page.redirect("audit")
 
 
 @router.get("/audit/{turn_id}")
 def trace_page(page: SignedIn, turn_id: str) -> Response:
-    turn = page.desk.turn(turn_id)
+    turn = page.user.turn(turn_id)
     nodes, edges = diagram(turn.transitions)
     moments = [datetime.fromisoformat(step["at"]) for step in turn.transitions]
     elapsed = [(moment - moments[0]) / timedelta(milliseconds=1) for moment in moments]
@@ -76,5 +76,5 @@ def trace_page(page: SignedIn, turn_id: str) -> Response:
         nodes=nodes,
         edges=edges,
         steps=zip(turn.transitions, elapsed, strict=True),
-        in_full=page.desk.may_audit(turn),
+        in_full=page.user.may_audit(turn),
     )

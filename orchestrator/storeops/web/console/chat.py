@@ -50,7 +50,7 @@ def chat_page(page: SignedIn, conversation: str = "", marked: str = "") -> Respo
         new_conversation=new_id(),
         nonce=new_id(),
         turns=turns,
-        verdicts=page.desk.assistant.feedback.verdicts([turn.turn_id for turn in turns]),
+        verdicts=page.user.assistant.feedback.verdicts([turn.turn_id for turn in turns]),
         just_marked=marked,
         chart_of=_chart_of,
     )
@@ -59,25 +59,25 @@ def chat_page(page: SignedIn, conversation: str = "", marked: str = "") -> Respo
 @router.post("/chat")
 async def send_message(page: SignedIn, message: Annotated[_Message, Form()]) -> Response:
     request_id = key_of(message.nonce, message.text)  # A double click is one turn.
-    reply = await page.desk.say(message.text, page.store.id, message.conversation, request_id, message.confirmation_id)
+    reply = await page.user.say(message.text, page.store.id, message.conversation, request_id, message.confirmation_id)
     return page.redirect("chat", conversation=reply.conversation_id)
 
 
 @router.post("/chat/{turn_id}/feedback")
 def mark_reply(page: SignedIn, turn_id: str, good: Annotated[bool, Form()]) -> Response:
-    conversation = page.desk.mark(turn_id, good=good)
+    conversation = page.user.mark(turn_id, good=good)
     return page.redirect("chat", conversation=conversation, marked=turn_id, fragment=turn_id)
 
 
 def _conversation_in_progress(page: StorePage) -> str | None:
     """So that a look at another page does not lose the thread."""
-    minutes = page.desk.assistant.settings.dialogue.memory_minutes
+    minutes = page.user.assistant.settings.dialogue.memory_minutes
     recent = _own_turns(page, _TURNS_SHOWN, since=datetime.now(UTC) - timedelta(minutes=minutes))
     return recent[0].conversation_id if recent else None
 
 
 def _own_turns(page: StorePage, limit: int, since: datetime | None = None) -> list[TurnSummary]:
-    audit, user_id = page.desk.assistant.audit, page.desk.user_id
+    audit, user_id = page.user.assistant.audit, page.user.user_id
     found = audit.search(user_id=user_id, store_ids=[page.store.id], since=since, limit=limit)
     return [each for each in found.items if each.outcome]
 
@@ -85,7 +85,7 @@ def _own_turns(page: StorePage, limit: int, since: datetime | None = None) -> li
 def _turns(page: StorePage, conversation: str) -> list[TurnRecord]:
     recent = _own_turns(page, _RECORDS_SEARCHED)
     ids = [each.turn_id for each in recent if each.conversation_id == conversation][:_TURNS_SHOWN]
-    return [turn for turn in map(page.desk.assistant.audit.show, reversed(ids)) if turn and turn.reply]
+    return [turn for turn in map(page.user.assistant.audit.show, reversed(ids)) if turn and turn.reply]
 
 
 def _chart_of(reply: Reply) -> Chart | None:

@@ -12,7 +12,7 @@ from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.knowledge.records import Document
 from storeops.knowledge.versions import first_day, in_force
 from storeops.web.console.page import SignedIn, StorePage
-from storeops.web.user_actions import WRITE_DOCUMENTS
+from storeops.web.user import WRITE_DOCUMENTS
 
 UPLOAD_PATH = "/documents/upload"
 
@@ -36,7 +36,7 @@ def documents_page(page: SignedIn, question: str = "", added: str = "") -> Respo
 @router.post(UPLOAD_PATH)
 async def upload_document(page: SignedIn) -> Response:
     # The form is read here, not by FastAPI, so that a stranger's upload is refused before it is received.
-    page.desk.member(page.store.id, WRITE_DOCUMENTS)
+    page.user.member(page.store.id, WRITE_DOCUMENTS)
     async with page.request.form(max_files=1) as form:
         try:
             upload = _Upload.model_validate({name: value for name, value in form.items() if value})
@@ -52,7 +52,7 @@ def remove_document(
     shared: Annotated[bool, Form()] = False,
     valid_from: Annotated[date | None, Form()] = None,
 ) -> Response:
-    owner, assistant = _owner(page, shared), page.desk.assistant
+    owner, assistant = _owner(page, shared), page.user.assistant
     versions = [
         each for each in assistant.knowledge.documents(owner) if (each.source, each.store_id) == (source, owner)
     ]
@@ -65,7 +65,7 @@ def remove_document(
 
 def _add(page: StorePage, upload: _Upload) -> Response:
     try:
-        report = page.desk.assistant.knowledge.add_bytes(
+        report = page.user.assistant.knowledge.add_bytes(
             upload.file.filename or "",
             upload.file.file.read(),
             store_id=_owner(page, upload.shared),
@@ -81,19 +81,19 @@ def _add(page: StorePage, upload: _Upload) -> Response:
 
 
 def _owner(page: StorePage, shared: bool) -> str | None:
-    page.desk.member(page.store.id, WRITE_DOCUMENTS)
-    if shared and not page.desk.may_everywhere(WRITE_DOCUMENTS):
+    page.user.member(page.store.id, WRITE_DOCUMENTS)
+    if shared and not page.user.may_everywhere(WRITE_DOCUMENTS):
         raise HTTPException(403, f"A shared document needs {WRITE_DOCUMENTS} in every store.")
     return None if shared else page.store.id
 
 
 def _log(page: StorePage, event: str, source: str, shared: bool) -> None:
     details = {"source": source, "shared": shared}
-    page.desk.assistant.log_event(event, details, user_id=page.desk.user_id, store_id=page.store.id)
+    page.user.assistant.log_event(event, details, user_id=page.user.user_id, store_id=page.store.id)
 
 
 def _today(page: StorePage) -> date:
-    return page.desk.assistant.clock().astimezone(page.store.zone).date()
+    return page.user.assistant.clock().astimezone(page.store.zone).date()
 
 
 def _why_silent(document: Document, answering: set[Document], today: date) -> str | None:
@@ -106,9 +106,9 @@ def _why_silent(document: Document, answering: set[Document], today: date) -> st
 
 
 def _shelf(page: StorePage, status: int, question: str = "", **notices: Any) -> Response:
-    desk, store = page.desk, page.store
-    desk.member(store.id, WRITE_DOCUMENTS)
-    knowledge, today = desk.assistant.knowledge, _today(page)
+    user, store = page.user, page.store
+    user.member(store.id, WRITE_DOCUMENTS)
+    knowledge, today = user.assistant.knowledge, _today(page)
     documents = knowledge.documents(store.id)
     answering = in_force(documents, store.id, today)
     return page.render(
@@ -119,6 +119,6 @@ def _shelf(page: StorePage, status: int, question: str = "", **notices: Any) -> 
         findings=knowledge.lint(store.id),
         question=question,
         passages=knowledge.search(question, store_id=store.id, today=today) if question else [],
-        may_share=desk.may_everywhere(WRITE_DOCUMENTS),
+        may_share=user.may_everywhere(WRITE_DOCUMENTS),
         **notices,
     )

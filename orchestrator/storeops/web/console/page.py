@@ -13,11 +13,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from storeops.core.reply import Outcome
-from storeops.web import desk as rights
+from storeops.web import user as rights
 from storeops.web.console.prose import blocks, unbroken
 from storeops.web.identity import console_user
 from storeops.web.site import TheSite
-from storeops.web.user_actions import Desk, Language
+from storeops.web.user import Language, User
 
 LANGUAGE_COOKIE = "storeops_language"
 STRINGS: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("strings.toml").read_text("utf-8"))
@@ -90,12 +90,12 @@ class Page:
 class StorePage(Page):
     """The store travels in each link, so that two tabs never act on each other's."""
 
-    def __init__(self, request: Request, desk: Desk, store_id: str | None) -> None:
+    def __init__(self, request: Request, user: User, store_id: str | None) -> None:
         super().__init__(request)
-        if not desk.members:
-            raise HTTPException(403, f"{desk.user_id} is not on the staff of any store.")
-        self.desk = desk
-        self.member = desk.member(store_id) if store_id else desk.members[0]
+        if not user.members:
+            raise HTTPException(403, f"{user.user_id} is not on the staff of any store.")
+        self.user = user
+        self.member = user.member(store_id) if store_id else user.members[0]
         self.store = self.member.store
         self.sections = [name for name, needs in _SECTIONS.items() if needs in (None, *self.member.permissions)]
 
@@ -110,7 +110,7 @@ class StorePage(Page):
 def _store_page(
     request: Request, site: TheSite, user_id: Annotated[str, Depends(console_user)], store: str | None = None
 ) -> StorePage:
-    return StorePage(request, Desk(site, user_id), store)
+    return StorePage(request, User(site, user_id), store)
 
 
 OpenPage = Annotated[Page, Depends(Page)]

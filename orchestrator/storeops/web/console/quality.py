@@ -11,7 +11,7 @@ from storeops.core.machine import State
 from storeops.core.reply import Outcome
 from storeops.web.console.charts import by_day
 from storeops.web.console.page import SignedIn
-from storeops.web.user_actions import REVIEW_QUALITY
+from storeops.web.user import REVIEW_QUALITY
 
 _ENDS = (State.ANSWER, State.CLARIFY, State.FAIL_HANDLING)
 _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox; frame-ancestors 'none'"
@@ -21,8 +21,8 @@ router = APIRouter()
 
 @router.get("/quality")
 def quality_page(page: SignedIn, learnt: bool = False) -> Response:
-    page.desk.member(page.store.id, REVIEW_QUALITY)
-    feedback, stores = page.desk.assistant.feedback, [page.store.id]
+    page.user.member(page.store.id, REVIEW_QUALITY)
+    feedback, stores = page.user.assistant.feedback, [page.store.id]
     days = feedback.outcomes_by_day(stores)
     return page.render(
         "quality",
@@ -32,28 +32,28 @@ def quality_page(page: SignedIn, learnt: bool = False) -> Response:
         bad_cases=feedback.bad_cases(stores),
         intents=dict(feedback.intents(page.language)),
         reports=feedback.reports(),
-        may_open_reports=page.desk.may_everywhere(REVIEW_QUALITY),
+        may_open_reports=page.user.may_everywhere(REVIEW_QUALITY),
         learnt=learnt,
     )
 
 
 @router.post("/quality/{turn_id}/review")
 def review_turn(page: SignedIn, turn_id: str, intent: Annotated[str, Form()]) -> Response:
-    page.desk.review(turn_id, intent)
+    page.user.review(turn_id, intent)
     return page.redirect("quality", learnt=True, fragment="queue")
 
 
 @router.post("/quality/{turn_id}/dismiss")
 def dismiss_turn(page: SignedIn, turn_id: str) -> Response:
-    page.desk.dismiss(turn_id)
+    page.user.dismiss(turn_id)
     return page.redirect("quality", fragment="queue")
 
 
 @router.get("/quality/reports/{report_id}")
 def report_page(page: SignedIn, report_id: str) -> Response:
-    if not page.desk.may_everywhere(REVIEW_QUALITY):
+    if not page.user.may_everywhere(REVIEW_QUALITY):
         raise HTTPException(403, f"A report may quote any store, so it needs {REVIEW_QUALITY} in all of them.")
-    html = page.desk.assistant.feedback.report_html(report_id)
+    html = page.user.assistant.feedback.report_html(report_id)
     if html is None:
         raise HTTPException(404, "No report has this id.")
     return HTMLResponse(html, headers={"Content-Security-Policy": _REPORT_POLICY})

@@ -43,7 +43,7 @@ class WaitingApproval(Frozen):
     may_decide: bool
 
 
-class Desk:
+class User:
     """Lives for one request, so a right that is taken away ends at once."""
 
     def __init__(self, site: Site, user_id: str) -> None:

@@ -17,7 +17,7 @@ def a_viewer_is_told_what_only_a_keeper_may_know():
     def look(reader):
         return Answer("value", {"value": "the safe's code"})
 
-    with bench(look) as assistant:
+    with bench(look, skill("look")(lambda reader: Answer("posted"))) as assistant:  # The second lets a viewer in.
         return "the safe's code" in say(assistant, "look", user="viewer").text
 
 

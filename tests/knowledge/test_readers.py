@@ -157,6 +157,11 @@ def test_an_unreadable_file_is_reported_by_name_and_cause(name, content, cause):
         readers.read(name, content)
 
 
+def test_a_header_of_two_rows_names_each_column_by_both():
+    assert chunks("a.csv", "Kind,Days,\n,New,Worn\nShoes,30,7\n") == [("", "Kind: Shoes; Days New: 30; Days Worn: 7")]
+    assert chunks("a.csv", "Kind,Zone,\nShoes,A,dry\nHats,B,\n")[0] == ("", "Kind: Shoes; Zone: A; dry")
+
+
 def test_an_unquoted_comma_does_not_cut_an_answer_short():
     assert chunks("faq.csv", "Q,A\nDogs?,Yes, but outside\n") == [("Dogs?", "Yes, but outside")]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from storeops.knowledge.blocks import Block
 
@@ -11,6 +11,7 @@ QUESTION_LEVEL = 9
 
 _QUESTION = re.compile(r"(常见|标准)?问题?|提问|questions?|q", re.IGNORECASE)
 _ANSWER = re.compile(r"(标准|参考)?(答案?|回答|回复|解答)|answers?|a", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _EMPTY = {"", "-", "--", "—", "/"}
 _FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC)!)|Err:\d{3}")
 
@@ -27,6 +28,10 @@ def table(rows: Iterable[Row]) -> Iterator[Block]:
     if start == len(filled):
         return
     header = _without_errors(filled[start][1])
+    if _is_two_rows(*(cells for _, cells in filled[start : start + 3])):
+        start += 1
+        groups = accumulate(header, lambda left, own: own or left)
+        header = [" ".join(names).strip() for names in zip_longest(groups, filled[start][1], fillvalue="")]
     question, answer = _column(_QUESTION, header), _column(_ANSWER, header)
     for line, cells in filled[start + 1 :]:
         if cells == header:
@@ -61,6 +66,14 @@ def _header_position(rows: Sequence[Row]) -> int:
             return position
     wide = (position for position, (_, cells) in enumerate(rows[:-1]) if sum(map(bool, cells)) > 1)
     return next(wide, len(rows))
+
+
+def _is_two_rows(top: Sequence[str], second: Sequence[str] = (), third: Sequence[str] = ()) -> bool:
+    """Whether a header's merged cells stand over names of their own: words, with figures below them."""
+    if is_question_header(top) or _DIGIT.search("".join(second)):
+        return False
+    columns = list(zip_longest(top, second, third, fillvalue=""))[1:]
+    return any(not group and name and _DIGIT.search(value) for group, name, value in columns)
 
 
 def _column(name: re.Pattern[str], header: Sequence[str]) -> int | None:

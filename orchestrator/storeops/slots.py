@@ -1,9 +1,11 @@
 """Public: slot types, and what it takes to write one of your own."""
 
+from storeops.language.expressions import Place, find_compounds, find_places
 from storeops.language.mention import Mention, Strength
 from storeops.language.sizes import find_sizes
+from storeops.language.text import fold, normalise
 from storeops.sdk.names import Names
-from storeops.sdk.resolver import Resolver, Scene
+from storeops.sdk.resolver import Resolver, Scene, best_of
 from storeops.sdk.slot import Slot
 from storeops.sdk.slot_types import Choice, Dates, Named, Period, Text, WholeText
 from storeops.sdk.utterance import Utterance
@@ -15,6 +17,7 @@ __all__ = [
     "Named",
     "Names",
     "Period",
+    "Place",
     "Resolver",
     "Scene",
     "Slot",
@@ -22,5 +25,10 @@ __all__ = [
     "Text",
     "Utterance",
     "WholeText",
+    "best_of",
+    "find_compounds",
+    "find_places",
     "find_sizes",
+    "fold",
+    "normalise",
 ]

@@ -43,6 +43,9 @@ class Product(Frozen):
     aliases: tuple[str, ...] = ()
     owner: str = ""
     description: str = ""
+    brand: str = ""
+    supplier: str = ""
+    plu: str = ""
 
     def name_in(self, language: str) -> str:
         """The name, after an alias that the user can read if the name is in the other script."""

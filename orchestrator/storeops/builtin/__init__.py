@@ -8,7 +8,8 @@ from storeops.builtin.knowledge import knowledge_answer
 from storeops.builtin.tools import EngineData
 from storeops.core.directory import Directory
 from storeops.sdk.pack import Pack
-from storeops.understanding.resolvers import ApprovalIds, Figures, Periods, Stores
+from storeops.understanding.figures import Figures, Periods
+from storeops.understanding.resolvers import ApprovalIds, People, Stores
 
 
 def builtin_pack(data: EngineData, directory: Directory) -> Pack:
@@ -16,5 +17,5 @@ def builtin_pack(data: EngineData, directory: Directory) -> Pack:
         skills=[knowledge_answer, approval_list, approval_decide, handoff],
         phrases=files("storeops_prompts") / "engine",
         backend=data,
-        resolvers=[Figures(), Periods(), Stores(directory), ApprovalIds()],
+        resolvers=[Figures(), Periods(), Stores(directory), People(directory), ApprovalIds()],
     )

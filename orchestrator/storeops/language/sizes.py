@@ -10,11 +10,19 @@ from storeops.language.expressions import Number, find_numbers
 _SPELLINGS = {
     "ml": ("ml", "mls", "mil", "毫升"),
     "l": ("l", "lt", "ltr", "litre", "litres", "liter", "liters", "升"),
+    "cl": ("cl",),
+    "pint": ("pint", "pints", "pt"),
+    "oz": ("oz", "ounce", "ounces"),
+    "lb": ("lb", "lbs"),
     "g": ("g", "gram", "grams", "克"),
     "kg": ("kg", "kgs", "kilo", "kilos", "千克", "公斤"),
 }
+_IN_SMALL_UNITS = {
+    "l": ("1000", "ml"), "cl": ("10", "ml"), "pint": ("568.26125", "ml"),
+    "kg": ("1000", "g"), "oz": ("28.349523125", "g"), "lb": ("453.59237", "g"),
+}  # fmt: skip
 _UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings}
-_UNIT = re.compile(rf"[ -]?({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?![a-z])装?")
+_UNIT = re.compile(rf"[ -]?({'|'.join(sorted(_UNITS, key=len, reverse=True))})(?!(?!x\d)[a-z])装?")
 
 
 class Size(NamedTuple):
@@ -26,8 +34,8 @@ class Size(NamedTuple):
     @property
     def measure(self) -> tuple[Decimal, str]:
         """In millilitres or grams, so that 0.5 l equals 500 ml."""
-        small = {"l": "ml", "kg": "g"}.get(self.unit)
-        return (self.figure * 1000, small) if small else (self.figure, self.unit)
+        factor, small = _IN_SMALL_UNITS.get(self.unit, ("1", self.unit))
+        return self.figure * Decimal(factor), small
 
 
 def find_sizes(text: str, numbers: Sequence[Number] | None = None) -> Iterator[Size]:

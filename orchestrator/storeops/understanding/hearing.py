@@ -1,7 +1,7 @@
 """Running the resolvers over a text, and the context in which each dialogue move reads the result."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from storeops.core.directory import Member, Store
 from storeops.dialogue.memory import Memory
 from storeops.language.expressions import find_numbers
-from storeops.language.mention import Mention
-from storeops.language.text import lower, normalise
+from storeops.language.mention import Mention, Strength
+from storeops.language.text import fold, normalise
 from storeops.sdk.classifier import Classification, Query
 from storeops.sdk.resolver import Scene
 from storeops.sdk.skill import Skill
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def hear(services: "Services", member: Member, now: datetime, text: str) -> Utterance:
     original = normalise(text)
-    lowered, words = lower(original), services.registry.phrases.words
+    lowered, words = fold(original), services.registry.phrases.words
     numbers, vocabulary = find_numbers(lowered), services.classifiers.vocabulary
     max_options = services.settings.dialogue.max_options
     scenes = [
@@ -39,10 +39,21 @@ def hear(services: "Services", member: Member, now: datetime, text: str) -> Utte
         guesses = (resolver.guess(scene, start, end) for resolver, scene in scenes if kind == resolver.kinds[0])
         return next(filter(None, guesses), None)
 
-    readings = [mention for resolver, scene in scenes for mention in resolver.find(scene)]
+    readings = _part_by_part(mention for resolver, scene in scenes for mention in resolver.find(scene))
     said = Utterance(lowered, original, choose_among(readings), readings, words, vocabulary, guess)
     unknown = strangers.called(said, "store")
     return replace(said, mentions=choose_among([*said.mentions, *unknown])) if unknown else said
+
+
+def _part_by_part(found: Iterable[Mention]) -> list[Mention]:
+    """An `Utterance` has each part of a quantity as `{"amount", "unit"}`, and no figure without a value."""
+    readings = []
+    for mention in found:
+        if mention.kind == "quantity" and mention.value and len(mention.value["parts"]) == 1:
+            readings.append(mention.changed(value=mention.value["parts"][0], strength=Strength.EXACT))
+        elif mention.kind != "quantity" and (mention.value or mention.kind not in ("number", "money", "percent")):
+            readings.append(mention)
+    return readings
 
 
 def call_to(services: "Services", backend: object, member: Member, now: datetime) -> Call:

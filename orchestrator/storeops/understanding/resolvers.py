@@ -1,49 +1,19 @@
-"""The engine's own resolvers: figures, periods, stores and approval ids."""
+"""The engine's resolvers of names: stores, people and approval ids."""
 
 import re
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from storeops.core.directory import Directory
-from storeops.language.expressions import find_money, find_periods, find_rates
 from storeops.language.mention import Mention, Strength
+from storeops.language.text import fold, is_han, units
 from storeops.sdk.names import Names
-from storeops.sdk.resolver import Resolver, Scene
+from storeops.sdk.resolver import Resolver, Scene, best_of
 
-_CODE_NOT_A_FIGURE = re.compile(r"\d{7,}")
-_LIKE_A_SUM = re.compile(r"\d+\.\d(?:\d(?!\d)|(?! ?\w))")
 _CODE = re.compile(r"(?<![a-z\d])[a-z]+-?\d+(?![a-z\d])")
-_STORES_FRESH_SECONDS = 1.0
-
-
-class Figures(Resolver):
-    kinds = ("number", "money", "percent")
-
-    def find(self, scene: Scene) -> Iterator[Mention]:
-        for number in scene.numbers:
-            if not _CODE_NOT_A_FIGURE.fullmatch(scene.text, number.start, number.end):
-                yield scene.mention("number", number.start, number.end, f"{number.value:f}", strength=Strength.PLAIN)
-            if (like := _LIKE_A_SUM.match(scene.text, number.start)) and like.end() == number.end:
-                yield scene.mention("money", number.start, number.end, f"{number.value:f}", strength=Strength.PARTIAL)
-        for money in find_money(scene.text):
-            yield scene.mention("money", money.start, money.end, f"{money.value:f}")
-        for rate in find_rates(scene.text):
-            yield scene.mention(
-                "percent", rate.start, rate.end, {"rate": f"{rate.value:f}", "remaining": rate.remaining}
-            )
-
-
-class Periods(Resolver):
-    kinds = ("period",)
-
-    def find(self, scene: Scene) -> Iterator[Mention]:
-        for dates in find_periods(scene.text, scene.call.today):
-            value = None
-            if dates.past and dates.future:
-                past, future = ([day.isoformat() for day in days] for days in (dates.past, dates.future))
-                value = {"past": past, "future": future, "days": dates.days}
-            end = dates.end + 2 * scene.text.startswith("'s", dates.end)
-            yield scene.mention("period", dates.start, end, value)
+_FRESH_SECONDS = 1.0
 
 
 class Stores(Resolver):
@@ -53,25 +23,38 @@ class Stores(Resolver):
         self._directory = directory
         self._labels: dict[str, str] = {}
         self._shapes: set[str] = set()
-        self._names, self._read_at = Names("store", {}), -_STORES_FRESH_SECONDS
+        self._names, self._read_at = Names("store", {}), -_FRESH_SECONDS
 
     def find(self, scene: Scene) -> Iterator[Mention]:
-        if time.monotonic() - self._read_at >= _STORES_FRESH_SECONDS:
-            labels = {store.id: store.name for store in self._directory.stores()}
-            if labels != self._labels:
-                self._names, self._labels = Names("store", labels, aliases=_by_number(labels)), labels
-                self._shapes = {_shape(id_.lower()) for id_ in labels}
-            self._read_at = time.monotonic()
-        named_until = 0
-        for mention in self._names.find(scene):
-            # In "to the Hilltop store 12 colas", the word for store is already spoken for.
-            if not mention.text.isdigit() or not named_until or scene.text[named_until : mention.start].strip():
-                mention = _with_store_word(scene, mention)
-                named_until = mention.end if mention.strength > Strength.WEAK else named_until
-                yield mention
+        yield from self._current().find(scene)
         for code in _CODE.finditer(scene.text):
             if _shape(code[0]) in self._shapes:
                 yield scene.mention("store", *code.span(), strength=Strength.PLAIN)
+
+    def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
+        return self._current().resolve(scene, kinds)
+
+    def _current(self) -> Names:
+        if time.monotonic() - self._read_at >= _FRESH_SECONDS:
+            labels = {store.id: store.name for store in self._directory.stores()}
+            if labels != self._labels:
+                self._names, self._labels = Names("store", labels, aliases=_other_names(labels)), labels
+                self._shapes = {_shape(id_.lower()) for id_ in labels}
+            self._read_at = time.monotonic()
+        return self._names
+
+
+def _other_names(labels: dict[str, str]) -> dict[str, str]:
+    """Each store by its id or number, with the word that the stores' names end with: S02店, 2号店, store 2."""
+    halves = (list(half) for name in labels.values() for _, half in groupby(units(fold(name)), is_han))
+    endings = Counter(half[-1] for half in halves if len(half) > 1)
+    numbers = _by_number(labels)
+    names = dict(numbers)
+    for word in (word for word, count in endings.items() if count > 1):
+        names |= {f"{id_} {word}": id_ for id_ in labels}
+        for number, id_ in numbers.items():
+            names |= dict.fromkeys([f"{number}号{word}", number + word] if is_han(word) else [f"{word} {number}"], id_)
+    return names
 
 
 def _by_number(labels: dict[str, str]) -> dict[str, str]:
@@ -85,20 +68,43 @@ def _shape(code: str) -> str:
     return re.sub(r"\d", "0", code)
 
 
-def _with_store_word(scene: Scene, mention: Mention) -> Mention:
-    """Take in the word for "store" beside a name. With it, even a bare number or an everyday word names one."""
-    words, text = scene.words["store"], scene.text
-    gap = text[mention.end : mention.end + 1] == " "
-    if after := words.at(text, mention.end + gap):
-        end = mention.end + gap + len(after)
-        if mention.strength is Strength.WEAK and not mention.text.isdigit():
-            return mention
-        return mention.changed(
-            end=end, text=scene.original[mention.start : end], strength=mention.strength or Strength.EXACT
-        )
-    if mention.text.isdigit() and words.end(text[: mention.start]):
-        return mention.changed(strength=Strength.EXACT)
-    return mention
+class People(Resolver):
+    """Those who work in the store that the message comes from."""
+
+    kinds = ("person",)
+
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        self._by_store: dict[str, tuple[float, dict[str, str], Names]] = {}
+
+    def find(self, scene: Scene) -> Iterator[Mention]:
+        return self._current(scene)[1].find(scene)
+
+    def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
+        labels, names = self._current(scene)
+        return names.resolve(scene, kinds) or best_of([_by_surname(scene, labels)], kinds)
+
+    def _current(self, scene: Scene) -> tuple[dict[str, str], Names]:
+        store_id = scene.call.store_id
+        read_at, labels, names = self._by_store.get(store_id) or (-_FRESH_SECONDS, {}, Names("person", {}))
+        if time.monotonic() - read_at >= _FRESH_SECONDS:
+            now = {
+                member.user_id: member.name or member.user_id for member in self._directory.members(store_id=store_id)
+            }
+            labels, names = now, names if now == labels else Names("person", now)
+            self._by_store[store_id] = time.monotonic(), labels, names
+        return labels, names
+
+
+def _by_surname(scene: Scene, labels: dict[str, str]) -> Mention | None:
+    """A Chinese surname goes with a title or a familiar prefix: 熊店长, 小胡. With other words it is someone else's."""
+    for surname in filter(is_han, scene.text[:2]):
+        if ids := [id_ for id_, name in labels.items() if fold(name).startswith(surname)]:
+            rest = scene.text.replace(surname, "", 1)
+            is_title = scene.vocabulary().is_everyday(rest, frequent=True)
+            flags = {"is_guess": is_title, "is_unknown": not is_title}
+            return scene.choice("person", 0, len(scene.text), ids, labels.__getitem__, strength=Strength.PLAIN, **flags)
+    return None
 
 
 class ApprovalIds(Resolver):

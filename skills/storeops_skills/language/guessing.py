@@ -1,16 +1,17 @@
-"""The second look at an unknown name: a typo, a homophone, a short form or pinyin initials."""
+"""What an unknown word may stand for: a typo, a clipped word, a homophone or pinyin initials."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 
 from storeops_skills.language.index import ProductIndex
-from storeops_skills.language.tokens import Token, tokenize
 
 _SHORTEST_TYPO = 5  # Shorter words are one letter away from too many others.
+_SHORTEST_CLIP = 3
 _LONG_WORD = 9
+_MOST_NEAR = 20
+_COMMON_WORD = 300  # Uses in the dictionary's corpus. Below it are clipped forms and rarities.
 _READINGS_TRIED = 4
 
 
@@ -18,57 +19,39 @@ class Guesser:
     def __init__(self, index: ProductIndex) -> None:
         self._index = index
 
-    def guess(self, text: str) -> frozenset[str]:
-        tokens = tokenize(text)
-        keys = [token.key for token in tokens]
-        if not tokens:
-            return frozenset()
-        if all(token.kind == "character" for token in tokens):
-            return self._sounding_like(keys) or self._shortened_to(keys) if keys[1:] else self.of_a_kind(text)
-        return self._misspelt(tokens) or (
-            self._with_initials(text) if text.isalpha() and text.isascii() else frozenset()
-        )
-
-    def of_a_kind(self, text: str) -> frozenset[str]:
-        """A Chinese name ends with what the thing is."""
-        return frozenset(sku for sku, _ in self._by_last_character.get(text[-1:], ()))
-
-    def _shortened_to(self, characters: list[str]) -> frozenset[str]:
-        """Names that have these characters in this order, and end alike: 红酒 for 红葡萄酒."""
-        pattern = re.compile(".{0,2}".join(map(re.escape, characters)) + "$")
-        return frozenset(sku for sku, name in self._by_last_character.get(characters[-1], ()) if pattern.search(name))
-
-    def _sounding_like(self, characters: list[str]) -> frozenset[str]:
-        """Names that differ in one character, which sounds the same."""
-        variants = (
-            [*characters[:at], other, *characters[at + 1 :]]
-            for at, character in enumerate(characters)
-            for sound in _sounds(character)
-            for other in self._by_sound.get(sound, ())
-        )
-        return frozenset().union(*map(self._index.containing, variants))
-
-    def _misspelt(self, tokens: list[Token]) -> frozenset[str]:
-        first, *rest = (
-            self._index.having(token.key) or self._index.having(self._nearest(token.key)) for token in tokens
-        )
-        return first.intersection(*rest)
-
-    def _nearest(self, word: str) -> str:
+    def misspelt_as(self, word: str) -> list[str]:
+        """The catalogue's words that are a slip of the finger away."""
         from rapidfuzz import distance, process
 
         if len(word) < _SHORTEST_TYPO - 1:
-            return word
-        rivals = [
-            known for known in self._by_first_letter.get(word[0], ()) if max(len(known), len(word)) >= _SHORTEST_TYPO
-        ]
-        found = process.extractOne(
-            word, rivals, scorer=distance.OSA.distance, score_cutoff=1 + (len(word) >= _LONG_WORD)
+            return []
+        near = process.extract(
+            word,
+            self._by_first_letter.get(word[0], ()),
+            scorer=distance.OSA.distance,
+            score_cutoff=1 + (len(word) >= _LONG_WORD),
+            limit=_MOST_NEAR,
         )
-        cut_from = [known for known in rivals if known.startswith(word)]
-        return found[0] if found else cut_from[0] if len(cut_from) == 1 else word
+        return [
+            known for known, slips, _ in near if slips == near[0][1] and max(len(known), len(word)) >= _SHORTEST_TYPO
+        ]
 
-    def _with_initials(self, letters: str) -> frozenset[str]:
+    def clipped_to(self, word: str) -> list[str]:
+        """The catalogue's words that start so."""
+        words = self._by_first_letter.get(word[0], []) if len(word) >= _SHORTEST_CLIP else []
+        return words[bisect_left(words, word) : bisect_left(words, word + "\uffff")][:_MOST_NEAR]
+
+    def abbreviating(self, word: str) -> list[str]:
+        """Tills clip words too: "choc" in a name, for "chocolate"."""
+        starts = (word[:length] for length in range(_SHORTEST_CLIP, min(len(word), _LONG_WORD)))
+        return [start for start in starts if start in self._index.words and not is_a_word(start)]
+
+    def sounding_like(self, character: str) -> list[str]:
+        if not self._by_sound:
+            return []
+        return sorted({other for sound in _sounds(character) for other in self._by_sound.get(sound, ())} - {character})
+
+    def with_initials(self, letters: str) -> frozenset[str]:
         """Names that start so, or failing that, names that end so."""
         if len(letters) < 2:
             return frozenset()
@@ -83,13 +66,6 @@ class Guesser:
         names = ((sku, name) for sku, known in self._index.names_of.items() for name in known)
         spelled = ((sku, "".join(key for key in name if "\u3400" <= key <= "\u9fff")) for sku, name in names)
         return [(sku, name) for sku, name in spelled if name]
-
-    @cached_property
-    def _by_last_character(self) -> dict[str, list[tuple[str, str]]]:
-        found = defaultdict(list)
-        for sku, name in self._chinese_names:
-            found[name[-1]].append((sku, name))
-        return found
 
     @cached_property
     def _sounds_of(self) -> dict[str, list[str]]:
@@ -119,6 +95,18 @@ class Guesser:
             for reading in islice(product(*(letters[character] for character in name)), _READINGS_TRIED)
         ]
         return sorted(spelled), sorted((initials[::-1], sku) for initials, sku in spelled)
+
+
+def is_a_word(word: str) -> bool:
+    """Whether it is common English, and so likelier meant than mistyped: "beer" is no slip for "beef"."""
+    return word in _common_words()
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(word for word, uses in SpellChecker().word_frequency.items() if uses >= _COMMON_WORD)
 
 
 def _sounds(character: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Everything in the catalogue that a message may name, ready to be searched."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from importlib.resources import files
@@ -9,8 +8,8 @@ from typing import TYPE_CHECKING
 from storeops.slots import Names
 from storeops_skills.language.guessing import Guesser
 from storeops_skills.language.index import ProductIndex
+from storeops_skills.language.quantities import Quantities
 from storeops_skills.language.tokens import plain
-from storeops_skills.language.units import UNIT_WORDS
 from storeops_skills.records import Product, Promotion
 
 if TYPE_CHECKING:
@@ -23,13 +22,12 @@ class Known:
         self.guesser = Guesser(self.products)
         categories = {p.category: p.category for p in products if p.category}
         self.categories = Names("category", categories, aliases=_other_names(categories))
+        self.brands = Names("brand", {p.brand: p.brand for p in products if p.brand})
+        self.suppliers = Names("supplier", {p.supplier: p.supplier for p in products if p.supplier})
         self.promotions = Names("promotion", {promotion.promotion_id: promotion.name for promotion in promotions})
-        self.own_units = {plain(unit) for product in products for unit in (product.unit, *product.packs)}
-        units = sorted(
-            UNIT_WORDS | {unit for unit in self.own_units if unit.isalpha()}, key=lambda unit: (-len(unit), unit)
-        )
-        unit = f"(?P<unit>(?:{'|'.join(map(re.escape, units))})(?:e?s)?)"
-        self.unit = re.compile(rf" ?(?:an? |full |whole |more |extra |[整大])?{unit}(?!(?<=[a-z])[a-z'])")
+        self.lists = self.categories, self.brands, self.suppliers, self.promotions
+        own_units = {unit for product in products for unit in (product.unit, *product.packs)}
+        self.quantities = Quantities(map(plain, own_units))
         self._described = [product for product in products if product.description]
 
     def suiting(self, need: str, limit: int) -> list[str]:

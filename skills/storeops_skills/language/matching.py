@@ -1,17 +1,20 @@
 """Finding products in a message: by code, by whole name or alias, then by part of a name."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 
 from storeops.slots import Mention, Scene, Strength
-from storeops_skills.language.index import ProductIndex, is_size, shape
-from storeops_skills.language.tokens import Token, tokenize, tokenize_message
+from storeops_skills.language.index import ProductIndex, is_barcode, is_size, shape
+from storeops_skills.language.tokens import Token, tokenize_message
+from storeops_skills.language.units import SORT_WORDS
 
 _CODE = re.compile(r"[a-z\d]+(?:[-_./][a-z\d]+)*")
 _CODE_PART = re.compile(r"[a-z\d]+")
-_BARCODE_LENGTHS = (8, 12, 13, 14)
+_LONGEST_PART = 24
 _NAMES_SAMPLED = 50
 
 
@@ -24,7 +27,6 @@ class ProductMatcher:
         self._tokens = tokenize_message(scene)
         self._sizes = {token.start: token for token in self._tokens if token.kind == "size"}
         self._size_ends = {token.end for token in self._sizes.values()}
-        self._variants = list(scene.words["variant"].find(scene.text))
         self._is_everyday = scene.vocabulary().is_everyday
 
     def find(self) -> Iterator[Mention]:
@@ -35,13 +37,16 @@ class ProductMatcher:
                 continue
             whole = self._whole_name(first)
             part = self._part_of_name(first) if first >= resume else None
-            mention = part if part and (not whole or part.end > whole.end) else whole
-            if mention:
-                yield self._with_other_variant(self._with_other_size(mention))
-                if mention.strength > Strength.WEAK:
+            longest = part if part and (not whole or part.end > whole.end) else whole
+            if whole and whole is not longest:
+                yield whole
+            if longest:
+                yield longest
+                yield from self._with_other_size(longest)
+                if longest.strength > Strength.WEAK:
                     # A name's last character may yet be the first of another.
-                    inside = [token for token in self._tokens if token.end <= mention.end]
-                    resume = max(resume, len(inside) - (inside[-1].kind == "character"))
+                    inside = bisect_right(self._tokens, longest.end, key=attrgetter("end"))
+                    resume = max(resume, inside - (self._tokens[inside - 1].kind == "character"))
 
     def _codes(self) -> Iterator[Mention]:
         scene, index = self._scene, self._index
@@ -49,21 +54,16 @@ class ProductMatcher:
             is_one = whole[0] in index.codes or shape(whole[0]) in index.shapes or "/" not in whole[0]
             for found in [whole] if is_one else _CODE_PART.finditer(scene.text, *whole.span()):
                 code, (start, end) = found[0], found.span()
-                if skus := index.codes.get(code):
-                    typed = scene.original[start:end]
-                    yield self._mention(start, end, [typed] if typed in skus else skus, self._code_strength(found))
-                elif (shape(code) in index.shapes and not code.isdigit()) or (
-                    code.isdigit() and len(code) in _BARCODE_LENGTHS
-                ):
+                if skus := index.with_code(scene.original[start:end]):
+                    yield self._mention(start, end, skus, self._code_strength(found))
+                elif (shape(code) in index.shapes and not code.isdigit()) or is_barcode(code):
                     yield scene.mention("product", start, end, strength=Strength.PLAIN)
 
     def _code_strength(self, found: re.Match[str]) -> Strength:
         code = found[0]
-        if self._scene.words["code"].end(self._scene.text[: found.start()].rstrip(" :#")):
-            return Strength.EXACT
         if code.isdigit():
-            is_plain_number = found.end() in self._measured or (len(code) < 5 and not re.match(r"0\d", code))
-            return Strength.WEAK if is_plain_number else Strength.EXACT
+            is_plain_number = found.end() in self._measured or (len(code) < 4 and not re.match(r"0\d", code))
+            return Strength.WEAK if is_plain_number else Strength.EXACT if len(code) != 4 else Strength.PLAIN
         return Strength.WEAK if code.isalpha() and (len(code) < 3 or self._is_everyday(code)) else Strength.EXACT
 
     def _whole_name(self, first: int) -> Mention | None:
@@ -82,7 +82,7 @@ class ProductMatcher:
         """The longest stretch from here whose pieces all belong to the same products, in any order."""
         tokens, best = self._tokens, None
         stop, skus = self._piece(first, None, leading=True)
-        while skus:
+        while skus and stop - first <= _LONGEST_PART:
             if self._may_end(tokens[first], tokens[stop - 1]):
                 best = stop, skus
             stop, skus = self._extended(stop, skus)
@@ -129,14 +129,14 @@ class ProductMatcher:
         # An everyday word counts only where the name has it, or "can Cola…" would be a can of it.
         if last.kind == "word" and self._is_everyday(self._text([last])) and self._leads(stop - 1, skus):
             return stop, frozenset()
-        link = self._scene.words["name_link"].at(self._scene.text, following.start)
-        is_linked = stop + 1 < len(tokens) and bool(link)
+        is_linked = stop + 1 < len(tokens) and following.key in SORT_WORDS
         # A figure before a name is its quantity, unless 的 makes it a size.
         if last.kind == "number" and not (is_linked and following.kind == "character" and len(last.key) > 2):
             return stop, frozenset()
         reach, narrowed = self._piece(stop, skus)
-        if following.key == "and":  # It joins two names, unless one name has these neighbours, around an "&".
-            is_linked = is_linked and bool(skus & self._index.having(last.key, tokens[stop + 1].key))
+        if following.kind == "word" and stop + 1 < len(tokens) and self._is_everyday(following.key, frequent=True):
+            # A word may stand for the "&" between two neighbours in a name.
+            is_linked = is_linked or bool(skus & self._index.having(last.key, "&", tokens[stop + 1].key))
         if not narrowed and is_linked:
             reach, narrowed = self._piece(stop + 1, skus)
         return (reach, narrowed) if len(narrowed) < len(skus) or not is_broken else (stop, frozenset())
@@ -173,30 +173,15 @@ class ProductMatcher:
         heads = {sku for sku in skus for name in self._index.names_of[sku] if _core(name)[-1] == said[0].key}
         return skus if said[0].key.endswith("s") else frozenset(heads) or skus
 
-    def _with_other_variant(self, mention: Mention) -> Mention:
-        """A name beside "diet" or 无糖, which none of its names have, is some other product."""
-        text = self._scene.text
-        for found in self._variants if mention.strength > Strength.WEAK else ():
-            gap = text[found.end() : mention.start] or text[mention.end : found.start()]
-            if mention.overlaps(*found.span()) or gap.strip(" 的"):
-                continue
-            skus = [candidate.value for candidate in mention.meanings]
-            keys = {token.key for token in tokenize(found[0])}
-            having = [sku for sku in skus if any(keys <= set(name) for name in self._index.names_of[sku])]
-            start, end = min(found.start(), mention.start), max(found.end(), mention.end)
-            return self._mention(start, end, having or skus, Strength.PARTIAL, is_unknown=not having)
-        return mention
-
-    def _with_other_size(self, mention: Mention) -> Mention:
-        """A name beside a size that it does not come in is some other product."""
+    def _with_other_size(self, mention: Mention) -> Iterator[Mention]:
+        """A name beside a size that it does not come in may be some other product."""
         size = self._sizes.get(mention.end) or self._sizes.get(mention.end + 1)
         skus = [candidate.value for candidate in mention.meanings]
         if size is None or mention.strength is Strength.WEAK or self._scene.text[mention.end : size.start].strip():
-            return mention
+            return
         sizes = [[key for name in self._index.names_of[sku] for key in name if is_size(key)] for sku in skus]
-        if not all(sizes) or any(size.key in known for known in sizes):
-            return mention
-        return self._mention(mention.start, size.end, skus, Strength.PARTIAL, is_unknown=True)
+        if all(sizes) and not any(size.key in known for known in sizes):
+            yield self._mention(mention.start, size.end, skus, Strength.PARTIAL, is_unknown=True)
 
     def _mention(self, start: int, end: int, skus: Collection[str], strength: Strength, **fields: bool) -> Mention:
         label = partial(self._index.label, typed=self._scene.text[start:end])

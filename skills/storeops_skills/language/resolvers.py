@@ -1,75 +1,51 @@
 """Finding products, categories, promotions, quantities and order ids in a message."""
 
 import re
-from collections.abc import Iterator
-from decimal import Decimal
-from functools import partial
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
-from storeops.slots import Mention, Resolver, Scene, Strength
+from storeops.slots import Mention, Resolver, Scene, Strength, best_of
 from storeops_skills.backends import AfterSales, Orders
-from storeops_skills.language.known import Known
 from storeops_skills.language.matching import ProductMatcher
+from storeops_skills.language.naming import resolve_product
 from storeops_skills.shop import Shop
 
-_ARTICLE = re.compile(r"(?<![a-z])(?:an?|another)(?= )")
 _COUNT = re.compile(r"(?:x|top|bottom|by|qty)-?\d{1,4}")
-_NUMERALS = dict(zip("一两三四五六七八九十", range(1, 11), strict=True))
-_MOST_NEAREST = 3
-_SOME_PACK = re.compile(r" (?P<unit>[a-z]{3,})(?= of )")
-_AND_A_HALF = re.compile(r"半| and a half")
+_ANY_ID = re.compile(r"[A-Za-z\d]+(?:[-_/][A-Za-z\d]+)*")
+_LONGEST_ID = 64
 
 
 class CatalogueNames(Resolver):
-    kinds = ("product", "quantity", "category", "promotion")
+    kinds = ("product", "quantity", "category", "brand", "supplier", "promotion")
 
     def find(self, scene: Scene) -> Iterator[Mention]:
         known = _shop(scene).known(scene.call)
-        measured = dict(_quantities(scene, known))
-        yield from ProductMatcher(known.products, scene, measured).find()
-        yield from measured.values()
-        yield from known.categories.find(scene)
-        yield from known.promotions.find(scene)
+        products = list(ProductMatcher(known.products, scene, known.quantities.measured(scene)).find())
+        yield from products
+        # A size in a name is no quantity.
+        sure = (product for product in products if product.strength > Strength.WEAK and not product.is_unknown)
+        named = {at for product in sure for at in range(product.start, product.end)}
+        yield from (found for found in known.quantities.find(scene) if not {found.start, found.end - 1} <= named)
+        for names in known.lists:
+            yield from names.find(scene)
+
+    def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
+        known = _shop(scene).known(scene.call)
+        readings = [names.resolve(scene, kinds) for names in known.lists]
+        if "product" in kinds:
+            readings.append(resolve_product(scene, known))
+        if "quantity" in kinds:
+            readings.append(known.quantities.resolve(scene))
+        return best_of(readings, kinds)
 
     def guess(self, scene: Scene, start: int, end: int) -> Mention | None:
-        known = _shop(scene).known(scene.call)
-        text = scene.text[start:end]
-        label = partial(known.products.label, typed=text)
-        if skus := known.guesser.guess(text):
-            return scene.choice("product", start, end, skus, label, is_guess=True)
-        nearest = known.guesser.of_a_kind(text)
-        is_few = 0 < len(nearest) <= _MOST_NEAREST
-        return scene.choice("product", start, end, nearest, label, is_unknown=True) if is_few else None
-
-
-def _quantities(scene: Scene, known: Known) -> Iterator[tuple[int, Mention]]:
-    """Each number that a unit follows, by where the number ends."""
-    text = scene.text
-    figures = [(*found.span(), Decimal(1)) for found in _ARTICLE.finditer(text)]
-    # A lone numeral is taken for part of a word, unless a unit of this catalogue's own follows it: 三饼.
-    figures += [
-        (at, at + 1, Decimal(_NUMERALS[numeral]))
-        for at, (numeral, unit) in enumerate(pairwise(text))
-        if numeral in _NUMERALS and unit in known.own_units and not any(n.start <= at < n.end for n in scene.numbers)
-    ]
-    for start, end, amount in figures + [(number.start, number.end, number.value) for number in scene.numbers]:
-        unit = known.unit.match(text, end) or _unknown_pack(scene, start, end)
-        if unit and not scene.words["not_a_unit"].at(text, unit.start("unit")):
-            half = _AND_A_HALF.match(text, unit.end())
-            value = {"amount": f"{amount + Decimal('0.5') if half else amount:f}", "unit": unit["unit"]}
-            yield end, scene.mention("quantity", start, (half or unit).end(), value)
-
-
-def _unknown_pack(scene: Scene, start: int, end: int) -> re.Match[str] | None:
-    """ "3 skids of cola" is not 3 colas, whatever a skid may be."""
-    found = None if _ARTICLE.match(scene.text, start) else _SOME_PACK.match(scene.text, end)
-    return found if found and not scene.vocabulary().is_everyday(found["unit"], frequent=True) else None
+        found = resolve_product(scene.about(scene.original[start:end]), _shop(scene).known(scene.call))
+        return found and found.changed(start=start, end=end, is_guess=not found.is_unknown)
 
 
 class OrderIds(Resolver):
     """Any code may be an order's. Whether it is one is not told apart here, so an outsider learns nothing."""
 
-    kinds = ("order", "case")
+    kinds = ("order", "case", "purchase")
     _CODE = re.compile(
         r"(?<![a-z\d.])(?:[a-z]+[-_]?(?:[a-z]+[-_]?)?\d{2}[a-z\d]*(?:[-_][a-z\d]+)*|\d{3,}(?:-\d{3,})*)(?![a-z\d]|\.\d)"
     )
@@ -78,8 +54,10 @@ class OrderIds(Resolver):
         shop, call = _shop(scene), scene.call
         for found in self._CODE.finditer(scene.text):
             code = scene.original[found.start() : found.end()]
-            is_figure = code.isdigit() and len(code) < 5 and not _is_called_an_order(scene, found.start())
-            if len(code) > 64 or is_figure or _COUNT.fullmatch(found[0]):
+            if len(code) > _LONGEST_ID or _COUNT.fullmatch(found[0]):
+                continue
+            if code.isdigit() and len(code) < 5:
+                yield scene.mention("order", *found.span(), code, label=code, strength=Strength.WEAK)
                 continue
             kind, strength = "order", Strength.SHAPE
             if shop.offers(AfterSales) and any(
@@ -90,9 +68,16 @@ class OrderIds(Resolver):
                 strength = Strength.EXACT  # Or it would pass for a number, a barcode or a phone number.
             yield scene.mention(kind, *found.span(), code, label=code, strength=strength)
 
-
-def _is_called_an_order(scene: Scene, start: int) -> bool:
-    return scene.words["order"].end(scene.text[:start].rstrip(" :#"))
+    def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
+        """The code as typed. Which order it is, perhaps by its last digits, is for a tool to say."""
+        codes = _ANY_ID.findall(scene.original) or _ANY_ID.findall(scene.in_digits)
+        codes = [code for code in codes if any(map(str.isdigit, code))]
+        wanted = [kind for kind in kinds if kind in self.kinds]
+        if not wanted or len(codes) != 1 or len(codes[0]) > _LONGEST_ID:
+            return None
+        is_case = "case" in wanted and any(found.kind == "case" for found in self.find(scene))
+        kind = "case" if is_case else next((kind for kind in wanted if kind != "case"), "case")
+        return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
 
 
 def _shop(scene: Scene) -> Shop:

@@ -2,13 +2,28 @@
 
 from decimal import Decimal
 
+from storeops.slots import fold
 from storeops_skills.records import Product
 
-_GRAMS = {
-    "斤": "500", "jin": "500", "公斤": "1000", "千克": "1000", "kg": "1000", "kilo": "1000", "kilogram": "1000",
-    "两": "50", "克": "1", "g": "1", "gram": "1", "磅": "453.59237", "lb": "453.59237", "pound": "453.59237",
+_SIZES = {
+    "g": {
+        "1": "g gram gramme 克", "1000": "kg kilo kilogram 公斤 千克", "500": "斤 jin 市斤", "50": "两",
+        "453.59237": "lb pound 磅", "28.349523125": "oz ounce 盎司", "1000000": "吨 tonne",
+    },
+    "ml": {
+        "1": "ml mil millilitre milliliter 毫升", "10": "cl", "1000": "l lt ltr litre liter 升 公升",
+        "568.26125": "pint pt 品脱",
+    },
+    "mm": {"1": "mm 毫米", "10": "cm 厘米 公分", "1000": "m metre meter 米"},
 }  # fmt: skip
-_DIVISIBLE = {*_GRAMS, "升", "l", "litre", "liter", "米", "m", "metre", "meter", ""}
+MEASURES = {
+    word: (Decimal(size), smallest)
+    for smallest, sizes in _SIZES.items()
+    for size, words in sizes.items()
+    for word in words.split()
+}
+"""Each weight, volume and length, in grams, millilitres or millimetres."""
+_PINTS = {"pint", "pt", "品脱"}
 _DOZEN = "打"
 
 _ALWAYS_ONE = {
@@ -30,13 +45,33 @@ _ALIKE = (
     {"捆", "串", "束", "bunch"},
 )
 
-_OTHER_PACKS = {"车", "吨", "麻袋", "篓", "坛", "屉", "笼", "沓", "摞", "兜", "盆", "sack", "slab", "keg", "drum"}
+_OTHER_PACKS = {
+    "车",
+    "麻袋",
+    "篓",
+    "坛",
+    "屉",
+    "笼",
+    "沓",
+    "摞",
+    "兜",
+    "盆",
+    "sack",
+    "slab",
+    "keg",
+    "drum",
+    "punnet",
+    "outer",
+}
 
-UNIT_WORDS = frozenset({*_GRAMS, *_OTHER_PACKS, _DOZEN, "升", "litre", "liter", *_ALWAYS_ONE}).union(*_ALIKE)
+UNIT_WORDS = frozenset({*MEASURES, *_OTHER_PACKS, _DOZEN, *_ALWAYS_ONE}).union(*_ALIKE)
+
+SORT_WORDS = frozenset({"of", "x", "loose", "的", "装", "散", "味", "牌", "款"})
+"""These tie a size, a pack or a sort to a name, and name nothing themselves: a can of, 500ml装, 黄桃味."""
 
 
 def singular(word: str) -> str:
-    word = word.lower().strip()
+    word = fold(word).strip()
     forms = (word, word.removesuffix("es"), word.removesuffix("s"))
     return next((form for form in forms if form in UNIT_WORDS), forms[-1] or word)
 
@@ -49,8 +84,12 @@ def base_units_in(product: Product, word: str) -> Decimal | None:
         return Decimal(1)
     if word in packs:
         return packs[word]
-    if unit in _GRAMS:
-        return Decimal(_GRAMS[word]) / Decimal(_GRAMS[unit]) if word in _GRAMS else _alike_pack(word, packs)
+    if word in MEASURES:
+        # A pack may be a measure too: with 斤=0.5, a 两 is 0.05.
+        sizes = (_ratio(word, other, size) for other, size in {unit: Decimal(1), **packs}.items())
+        return next(filter(None, sizes), None)
+    if unit in MEASURES:
+        return _alike_pack(word, packs)
     if word in _ALWAYS_ONE or any({word, unit} <= alike for alike in _ALIKE[:2]):
         return Decimal(1)
     if word == _DOZEN:
@@ -59,7 +98,14 @@ def base_units_in(product: Product, word: str) -> Decimal | None:
 
 
 def is_divisible(product: Product) -> bool:
-    return singular(product.unit) in _DIVISIBLE
+    return singular(product.unit) in ("", *MEASURES)
+
+
+def _ratio(word: str, other: str, size: Decimal) -> Decimal | None:
+    """None between a weight and a volume, and between pints and litres, since pints differ by country."""
+    if other not in MEASURES or MEASURES[word][1] != MEASURES[other][1] or (word in _PINTS) != (other in _PINTS):
+        return None
+    return size * MEASURES[word][0] / MEASURES[other][0]
 
 
 def _alike_pack(word: str, packs: dict[str, Decimal]) -> Decimal | None:

@@ -13,7 +13,7 @@ from storeops_skills.sql.portable import AnyRow
 from storeops_skills.sql.tables import CATALOGUE, counters, products
 
 _NAMED = products.c.sku.in_(bindparam("skus", expanding=True))
-_ALL = select(*(products.c[name] for name in Product.model_fields))
+_ALL = select(*(products.c[name] for name in Product.model_fields if name in products.c))
 _SOME = Prepared(_ALL.where(_NAMED))
 _COSTS = select(products.c.sku, products.c.cost).where(_NAMED, products.c.cost.is_not(None))
 _VERSION = Prepared(select(counters.c.value).where(counters.c.name == CATALOGUE))

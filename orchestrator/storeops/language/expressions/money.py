@@ -21,7 +21,7 @@ _SIGN = f"(?P<minus>{MINUS})?"
 
 _ZH = Grammar[Decimal](cue="[块元圆毛角]|分钱|人民币")
 _MARKED = Grammar[Decimal](cue=f"{_MARK}|{_CODE}|人民币")
-_EN = Grammar[Decimal](cue=rf"{_MARK}|{_CODE}|{_MAIN_UNIT}|cent|pen[cn]|\d ?p\b|¢")
+_EN = Grammar[Decimal](cue=rf"{_MARK}|{_CODE}|{_MAIN_UNIT}|cent|pen[cn]|tenner|fiver|\d ?p\b|¢")
 
 _YUAN = "(?:块|元(?![气宵旦])|圆(?!珠)|[美欧港]元|人民币)"
 _JIAO = "(?:毛(?![巾利豆衣毯])|角)"
@@ -59,7 +59,7 @@ def _fen(match: Match) -> Decimal:
 
 @_MARKED.rule(
     rf"{_SIGN}(?:{_MARK}|\b(?:{_CODE})|人民币) ?(?P<inner_minus>-)?"
-    rf"(?P<amount>{CHINESE})(?P<thousands>k\b)?"
+    rf"(?P<amount>{CHINESE})(?:(?P<thousands>k\b)|(?<=\.\d\d)p\b)?"
 )
 def _mark_then_amount(match: Match) -> Decimal:
     amount = chinese_value(match["amount"]) * (1000 if match["thousands"] else 1)
@@ -86,6 +86,11 @@ def _amount_then_unit(match: Match) -> Decimal:
     return signed(match, _amount(match) + change)
 
 
-@_EN.rule(rf"{_SIGN}(?!\d{{3,}}p){_AMOUNT} ?{_SMALL_UNIT}")
+@_EN.rule(rf"{_SIGN}(?!\d{{3,}}p|\d+\.\d\d ?p\b){_AMOUNT} ?{_SMALL_UNIT}")
 def _cents(match: Match) -> Decimal:
     return signed(match, _amount(match) / 100)
+
+
+@_EN.rule(r"\b(?:a )?(fiver|tenner)\b")
+def _banknote(match: Match) -> Decimal:
+    return Decimal(5 if match[1] == "fiver" else 10)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from .compounds import find_compounds
 from .grammar import HAN, Grammar, Match, compiled, scan
+from .numbering import find_numbering
 from .numerals_en import ENGLISH, ENGLISH_CUE, HALF, english_value
 from .numerals_zh import CHINESE, DIGIT, MEASURE, MINUS, NUMERAL_CHARACTERS, chinese_value
 
@@ -18,8 +20,13 @@ class Number:
 
 
 def find_numbers(text: str) -> list[Number]:
-    """Every numeral in the text, without its measure word."""
-    return [Number(found.start, found.end, found.value) for found in scan(text, _ZH, _EN)]
+    """Every numeral in the text, without its measure word. A list's numbering and the pieces of a compound are none."""
+    plain, compounds = list(scan(text, _ZH, _EN)), find_compounds(text)
+    spans = [(compound.start, compound.end) for compound in compounds] + (find_numbering(text) if plain else [])
+    taken = {at for span in spans for at in range(*span)}
+    numbers = [Number(one.start, one.end, one.value) for one in plain if taken.isdisjoint(range(one.start, one.end))]
+    numbers += [Number(start, end, value) for start, end, value in compounds if value is not None]
+    return sorted(numbers, key=lambda number: number.start)
 
 
 def signed(match: Match, value: Decimal) -> Decimal:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import partial
 
 from . import terms
 from .grammar import Found, compiled, scan
+from .periods_before import BEFORE
 from .periods_digits import NUMERIC
 from .periods_en import NAMED_DAYS, NAMED_MONTHS, UNITS
 from .periods_zh import ZH
@@ -19,6 +21,7 @@ class Dates:
 
     `past` is its reading in a question about what happened and `future` its reading as a deadline.
     Both are None for an impossible date or a reversed range. `days` is set for a duration.
+    `before` marks one that hangs on the period last talked of, and `same` the like days of another: 去年同期.
     """
 
     start: int
@@ -26,13 +29,17 @@ class Dates:
     past: Span | None
     future: Span | None
     days: int | None = None
+    before: bool = False
+    same: bool = False
 
 
-def find_periods(text: str, today: date) -> list[Dates]:
-    """Every period in the text."""
-    found: Iterable[Found[Term]] = scan(text, ZH, NUMERIC, NAMED_MONTHS, NAMED_DAYS, UNITS)
+def find_periods(text: str, today: date, *, as_one: bool = False) -> list[Dates]:
+    """Every period in the text. `as_one` also joins "yesterday and today", which may otherwise be compared."""
+    found: Iterable[Found[Term]] = scan(text, BEFORE, ZH, NUMERIC, NAMED_MONTHS, NAMED_DAYS, UNITS)
     found = _joined(text, found, _nest, most=4)  # as in "Friday the 20th of March 2026"
     found = _joined(text, found, _range, most=1)
+    found = _joined(text, found, partial(_next_to, today, as_one), most=6)
+    found = _joined(text, found, partial(_lasting, today), most=1)
     dated = (_week_of(text, one) for one in found if not one.value.needs_company)
     return [_resolve(text, _since(text, one), today) for one in dated]
 
@@ -47,6 +54,9 @@ _RUNS_TO = compiled(
     r"| (?:to|until|till?|through|thru|up (?:to|until)) "
 )
 _AND = compiled(" and |[和与]")
+_LISTS = compiled(" ?(?:[、,&+/和与跟]|and)? ?")
+_THEN_LASTS = compiled("(?:起|开始),?(?:连续|持续|为期|的)?|(?: onwards?)?,? for ")
+_THEN_STARTS = compiled(",? (?:starting|beginning|from)(?: on| from)? ")
 _OPENS_RANGE = compiled(r"(?:\b(?:from|since|(?P<between>between)) |自?从 ?|自)$")
 _CLOSES_RANGE = compiled("之间|(?=期?间)")
 _COMPARES = compiled(r"\bcompar")
@@ -102,6 +112,45 @@ def _range(text: str, left: Found[Term], right: Found[Term]) -> Found[Term] | No
     return Found(opener.start() if opener else left.start, closer.end() if closer else right.end, between(start, end))
 
 
+def _next_to(today: date, as_one: bool, text: str, left: Found[Term], right: Found[Term]) -> Found[Term] | None:
+    """Join days that follow one another: 明天后天."""
+    gap, both = _LISTS.fullmatch(text, left.end, right.start), (left.value, right.value)
+    if not gap or not (as_one or (gap[0] in ("", "、") and right.value.unit is Unit.DAY)):
+        return None
+    if any(term.days is not None or term.needs_company or term.before for term in both):
+        return None
+    for term in (between(*both), between(*reversed(both))):
+        if _length(term, today) == sum(_length(one, today) for one in both) > 0:
+            return Found(left.start, right.end, term)
+    return None
+
+
+def _lasting(today: date, text: str, left: Found[Term], right: Found[Term]) -> Found[Term] | None:
+    """Join a first day and a duration: 明天起三天, "a week starting Monday". In 周末两天 the days only repeat."""
+    start, length = (left.value, right.value) if left.value.days is None else (right.value, left.value)
+    days = length.days
+    if not days or start.days is not None or start.fits_any_unit:
+        return None
+    if text[left.end : right.start] in ("", "这") and start is left.value and _length(start, today) == days:
+        return Found(left.start, right.end, start)
+    if not (_THEN_LASTS if start is left.value else _THEN_STARTS).fullmatch(text, left.end, right.start):
+        return None
+
+    def locate(frame: Span) -> Span:
+        first = start.locate(frame)[0]
+        return first, first + timedelta(days - 1)
+
+    return Found(left.start, right.end, Term(locate, cycle=start.cycle))
+
+
+def _length(term: Term, today: date) -> int:
+    try:
+        first, last = term.nearest(today, 1)
+    except (ValueError, OverflowError):
+        return 0
+    return (last - first).days + 1
+
+
 def _are_whole_units(start: Term, end: Term) -> bool:
     return start.unit is not None and start.unit is end.unit
 
@@ -136,7 +185,7 @@ def _resolve(text: str, found: Found[Term], today: date) -> Dates:
         return Dates(found.start, found.end, None, None)
     if _ONWARDS.match(text, found.end) and past[0] <= today:
         past = past[0], today
-    return Dates(found.start, found.end, past, future, found.value.days)
+    return Dates(found.start, found.end, past, future, found.value.days, found.value.before)
 
 
 def _readings(term: Term, today: date) -> tuple[Span, Span]:

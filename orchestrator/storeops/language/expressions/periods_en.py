@@ -21,7 +21,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])"
 )
 # "Sat" and "sun" are everyday words too, so they count only where a phrase ends.
-_WEEKDAY = (
+WEEKDAY = (
     r"(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri"
     r"|(?:sat|sun)(?=$|[,.?!]|-(?:sun|mon)| (?:[-\d]|(?:to|and|vs|sales)\b)))\b"
 )
@@ -32,7 +32,7 @@ _NOT_A_RANK = f"(?!{after('top', 'bottom', 'best', 'worst')})"
 
 # Three tables, so that a sentence pays only for the kinds of word it has.
 NAMED_MONTHS = Grammar[Term](cue=rf"(?<![a-z]){_MONTH}|\d{_TH}|month")
-NAMED_DAYS = Grammar[Term](cue=rf"day|night|tomorrow|tmrw?|now|date|this [mae]|\b{_WEEKDAY}")
+NAMED_DAYS = Grammar[Term](cue=rf"day|night|tomo|tmrw?|now|date|this [mae]|\b{WEEKDAY}")
 UNITS = Grammar[Term](
     cue=r"day|week|month|quarter|year|night|h(?:ou)?r|half|wk|td\b|eo[wmqy]|\dd\b|(?:end|start|ing) of"
 )
@@ -47,7 +47,7 @@ def _month(match: Match) -> Term:
     return terms.month(_MONTHS.index(match["month"][:3]) + 1)
 
 
-def _weekday(match: Match) -> Term:
+def weekday_of(match: Match) -> Term:
     return terms.weekday(_WEEKDAYS.index(match["weekday"][:3]))
 
 
@@ -62,7 +62,7 @@ _DAY_OFFSETS = {
     r"(?:the )?day before yesterday": -2,
     r"yesterday|yday|last night": -1,
     r"today|tonight|this (?:morning|afternoon|evening)": 0,
-    r"tomorrow|tmrw?": 1,
+    r"tomorrow|tomoz|tmrw?": 1,
     r"(?:the )?day after (?:tomorrow|tmrw?)": 2,
 }
 
@@ -78,9 +78,9 @@ def _now(_: Match) -> Term:
     return terms.NOW
 
 
-@NAMED_DAYS.rule(rf"\b(?:(?P<which>this|last|previous|next) )?{_WEEKDAY}")
+@NAMED_DAYS.rule(rf"\b(?:(?P<which>this|last|previous|next) )?{WEEKDAY}")
 def _day_of_week(match: Match) -> Term:
-    return _in_week(match["which"], _weekday(match))
+    return _in_week(match["which"], weekday_of(match))
 
 
 @UNITS.rule(r"\b(?:(?P<which>this|last|previous|next) |the )?weekend\b")
@@ -215,11 +215,11 @@ def _edge(match: Match) -> Term:
 # Durations
 
 _SPAN_UNIT = r"(?P<unit>day|week|wk|fortnight|month|quarter|year|hour|hr|(?<=\d)d)s?\b"
-_LENGTH = rf"{_NOT_A_RANK}(?P<count>{ENGLISH}|{DIGITS}|\ban?(?= ))(?: an?)?[ -]?{_SPAN_UNIT}"
+LENGTH = rf"{_NOT_A_RANK}(?P<count>{ENGLISH}|{DIGITS}|\ban?(?= ))(?: an?)?[ -]?{_SPAN_UNIT}"
 _LEAD = r"\b(?:within )?(?:the )?(?:last|past|previous|next|coming) "
 
 
-def _length(match: Match) -> tuple[Unit, Decimal]:
+def length_of(match: Match) -> tuple[Unit, Decimal]:
     words = match.groupdict().get("count") or "a"
     count = Decimal(1) if words in ("a", "an") else english_value(words)
     if match["unit"] == "fortnight":
@@ -233,13 +233,13 @@ _PER_UNIT = "an? (?:hour|day|week|month|quarter|year)"  # "ten a day" is a rate
 _FOR_A_WHILE = after("for", "in", "over")
 
 
-@UNITS.rule(rf"(?:{_LEAD}|\bwithin |(?!{_PER_UNIT})|{_FOR_A_WHILE}){_LENGTH}")
+@UNITS.rule(rf"(?:{_LEAD}|\bwithin |(?!{_PER_UNIT})|{_FOR_A_WHILE}){LENGTH}")
 @UNITS.rule(rf"\b(?:(?:the )?past|within the|(?:the )?(?:last|next)(?= fortnight)) {_SPAN_UNIT}")
 def _duration(match: Match) -> Term:
-    return terms.duration(*_length(match))
+    return terms.duration(*length_of(match))
 
 
-@UNITS.rule(rf"{_LENGTH} (?:(?P<back>ago|back)|later|from (?:now|today))\b")
+@UNITS.rule(rf"{LENGTH} (?:(?P<back>ago|back)|later|from (?:now|today))\b")
 def _ago_or_later(match: Match) -> Term:
-    unit, count = _length(match)
+    unit, count = length_of(match)
     return terms.away(unit, -count if match["back"] else count)

@@ -9,9 +9,9 @@ from .numerals_zh import CHINESE, NUMERAL_CHARACTERS, chinese_value
 from .ranges import between
 from .terms import Term, Unit
 
-ZH = Grammar[Term](cue="[天日号周週月年季旬今昨明]|星期|礼拜|前儿|后儿|现在|目前|小时")
+ZH = Grammar[Term](cue="[天日号周週月年季旬今昨明]|星期|礼拜|前儿|后儿|现在|目前|小时|双休")
 
-_UNITS = {
+UNIT_NAMES = {
     **dict.fromkeys(("天", "日"), Unit.DAY),
     **dict.fromkeys(("周", "週", "星期", "礼拜"), Unit.WEEK),
     **dict.fromkeys(("季度", "季"), Unit.QUARTER),
@@ -22,7 +22,7 @@ _OFFSETS = {"大前": -3, "前": -2, "昨": -1, "去": -1, "今": 0, "本": 0, "
 
 _FIGURE = "[一二三四五六七八九]"
 _N = rf"((?<![a-z\d.])\d\d?(?!\d)|[二三]?十{_FIGURE}?|廿{_FIGURE}?|{_FIGURE})"
-_WEEK = "(?:周|週|星期|礼拜)"
+WEEK = "(?:周|週|星期|礼拜)"
 _DAY_MARK = "(?:号|日(?![用化均]))"
 _TO = " ?[-~\u2013—到至] ?"
 # A day may go without 号 where nothing could take it for a quantity or a name.
@@ -47,6 +47,11 @@ def _offset(word: str) -> int:
 )
 def _relative_day(match: Match) -> Term:
     return terms.relative(Unit.DAY, _OFFSETS[match[1] or match[2] or "本"])
+
+
+@ZH.rule("(昨今|今明|明后)两?[天日]")
+def _two_days(match: Match) -> Term:
+    return between(*(terms.relative(Unit.DAY, _OFFSETS[day]) for day in match[1]))
 
 
 @ZH.rule("现在|目前|(?<=[至到])今")
@@ -89,21 +94,21 @@ _WEEKDAY = f"([一二三四五六](?![十百千万])|日(?![用化均])|天(?!�
 _STARTS_PHRASE = "一(?:[共般整周]|直(?!到))|.(?:[个家款种名天箱瓶]|只(?![卖有剩进]))"
 
 
-def _named_weekday(name: str) -> Term:
+def named_weekday(name: str) -> Term:
     return terms.weekday(6 if name in "日天" else _whole(name) - 1)
 
 
-@ZH.rule(f"{_WEEK}{_WEEKDAY}")
+@ZH.rule(f"{WEEK}{_WEEKDAY}")
 def _weekday(match: Match) -> Term:
-    return _named_weekday(match[1])
+    return named_weekday(match[1])
 
 
-@ZH.rule(f"{_THIS_OR_OTHER}{_WEEK}(?!{_STARTS_PHRASE}){_WEEKDAY}")
+@ZH.rule(f"{_THIS_OR_OTHER}{WEEK}(?!{_STARTS_PHRASE}){_WEEKDAY}")
 def _weekday_of_week(match: Match) -> Term:
-    return terms.relative(Unit.WEEK, _offset(match[1])).narrowed(_named_weekday(match[2]))
+    return terms.relative(Unit.WEEK, _offset(match[1])).narrowed(named_weekday(match[2]))
 
 
-@ZH.rule(f"(?:{_THIS_OR_OTHER})?[周週]末")
+@ZH.rule(f"(?:{_THIS_OR_OTHER})?(?:[周週]末|{WEEK}六[日天]|双休日)")
 def _weekend(match: Match) -> Term:
     if match[1] is None:
         return terms.WEEKEND
@@ -123,9 +128,9 @@ def _week_of_month(match: Match) -> Term:
 # Months, quarters and years
 
 
-@ZH.rule(f"{_THIS_OR_OTHER}({_WEEK}|月(?!饼(?!干))|季度|季(?!节))份?")
+@ZH.rule(f"{_THIS_OR_OTHER}({WEEK}|月(?!饼(?!干))|季度|季(?!节))份?")
 def _relative_unit(match: Match) -> Term:
-    return terms.relative(_UNITS[match[2]], _offset(match[1]))
+    return terms.relative(UNIT_NAMES[match[2]], _offset(match[1]))
 
 
 @ZH.rule("(?<![目以之提过成])(大?[前后]|[去今本明])年度?|上一?年度?(?!货)")
@@ -173,14 +178,14 @@ def _half_month(match: Match) -> Term:
 
 @ZH.rule("(月|年|季度?)?([初底末])(?![价料薪级步])")
 def _edge(match: Match) -> Term:
-    return terms.edge(last=match[2] != "初", cycle=_UNITS.get(match[1]))
+    return terms.edge(last=match[2] != "初", cycle=UNIT_NAMES.get(match[1]))
 
 
 # Durations
 
 _COUNT = f"(?P<count>{CHINESE}|半) ?个?(?P<and_half>半)?"
-_LENGTH = f"{_COUNT}(?P<unit>天|{_WEEK}(?![年岁末])|(?<=[个半])(?:月|季度)|年(?!级))"
-_LOOSE_LENGTH = f"{_COUNT}(?P<unit>天|日(?![用化均])|{_WEEK}|月|季度|年)"
+_LENGTH = f"{_COUNT}(?P<unit>天|{WEEK}(?![年岁末])|(?<=[个半])(?:月|季度)|年(?!级))"
+_LOOSE_LENGTH = f"{_COUNT}(?P<unit>天|日(?![用化均])|{WEEK}|月|季度|年)"
 _WITHIN = "[之以]?内"
 
 
@@ -193,7 +198,7 @@ def _count(match: Match) -> Decimal:
 @ZH.rule(f"(?:[前后这]|(?<![第每])){_LENGTH}(?:{_WITHIN})?")
 @ZH.rule(f"{_COUNT}(?P<unit>日){_WITHIN}")
 def _duration(match: Match) -> Term:
-    return terms.duration(_UNITS[match["unit"]], _count(match))
+    return terms.duration(UNIT_NAMES[match["unit"]], _count(match))
 
 
 @ZH.rule(rf"({CHINESE}) ?个?小时{_WITHIN}")
@@ -205,4 +210,4 @@ def _hours(match: Match) -> Term:
 @ZH.rule(rf"{_LENGTH}[之以]?(?P<side>[前后])(?![\d{NUMERAL_CHARACTERS}])")
 def _ago_or_later(match: Match) -> Term:
     count = _count(match)
-    return terms.away(_UNITS[match["unit"]], -count if match["side"] == "前" else count)
+    return terms.away(UNIT_NAMES[match["unit"]], -count if match["side"] == "前" else count)

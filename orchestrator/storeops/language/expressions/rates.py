@@ -14,7 +14,8 @@ class Rate:
 
     start: int
     end: int
-    value: Decimal
+    value: Decimal | None
+    """None for one that cannot be meant as it stands."""
     remaining: bool
 
 
@@ -23,7 +24,7 @@ def find_rates(text: str) -> list[Rate]:
     return [Rate(found.start, found.end, *found.value) for found in scan(text, _ZH, _EN)]
 
 
-_Reading = tuple[Decimal, bool]
+_Reading = tuple[Decimal | None, bool]
 _ZH = Grammar[_Reading](cue="[折成%]|半价|百分|个点")
 _EN = Grammar[_Reading](cue="%|per ?cent|pct|half")
 
@@ -32,10 +33,10 @@ _FIGURE = "[一二三四五六七八九]"
 
 # In 周五八折 and 统一八折 the first figure belongs to the word before.
 @_ZH.rule(f"((?<![周期拜统]){_FIGURE}{{2}}|{CHINESE}) ?折(?![叠扇纸])")
-def _tenths_left(match: Match) -> _Reading | None:
+def _tenths_left(match: Match) -> _Reading:
     figure = chinese_value(match[1])
-    if figure >= 100:
-        return None
+    if figure >= 100 or figure < 1 or 10 < figure < 20:  # 十二折 may be 120%, or 12%, or a slip.
+        return None, True
     return figure / (10 if figure <= 10 else 100), True
 
 

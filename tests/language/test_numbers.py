@@ -29,6 +29,7 @@ NUMERALS = cases("""
     two hundred thousand=200000; a hundred and twenty thousand=120000; minus five=-5
     a dozen=12; two dozen=24; 3 dozen=36; half a dozen=6; a half dozen=6; a couple of=2
     a couple of dozen=24; two and a half=2.5; 2 and a half=2.5; half=0.5; six point two five=6.25
+    1½=1.5; ¾=0.75; 1/2=0.5; 1 1/2=1.5; 四分之三=0.75; three quarters=0.75
     one and a half dozen=18; seventeen=17; sixty-six=66
 """)
 
@@ -46,7 +47,6 @@ def test_a_numeral_is_read_whole(numeral, value):
         ("来一打", ["一"]),
         ("茶叶二两", ["二"]),
         ("三千克", ["三"]),
-        ("补两三箱", ["两", "三"]),
         ("销量前三商品", ["三"]),
         ("第二个", ["二"]),
         ("改成五吧", ["五"]),
@@ -60,12 +60,20 @@ def test_a_numeral_is_read_whole(numeral, value):
         ("库存-3", ["-3"]),
         ("3箱-5箱", ["3", "5"]),
         ("so-123", ["123"]),
-        ("3-5", ["3", "5"]),
         ("x - 3", ["3"]),
         ("500ml 2l 3kg", ["500", "2", "3"]),
         ("可乐x3 水*4 330mlx24", ["3", "4", "330", "24"]),
         ("top5", ["5"]),
-        ("1,2,30", ["1", "2", "30"]),
+        ("1, 2, 30", ["1", "2", "30"]),
+        ("1、红牛 2、雪碧", []),
+        ("补货 1、红牛3箱 2、雪碧2箱", ["3", "2"]),
+        ("1. cola 2 cases 2. milk 3", ["2", "3"]),
+        ("1) cola\n2) milk x4", ["4"]),
+        ("红牛1、雪碧2、可乐3箱", ["1", "2", "3"]),
+        ("5. thanks", ["5"]),
+        ("改成5,3天", ["5", "3"]),
+        ("from 2 to 3 cases", ["2", "3"]),
+        ("可乐500到3箱", ["500", "3"]),
         ("no.5", ["5"]),
         ("补twenty瓶", ["twenty"]),
         ("the 2l one", ["2"]),

@@ -38,8 +38,8 @@ class Figures(Resolver):
         found = list(_figures(scene))
         first, last = min((m.start for m in found), default=0), max((m.end for m in found), default=0)
         whole = {mention.kind: mention.value for mention in found if (mention.start, mention.end) == (first, last)}
-        if "percent" in whole:
-            whole = {"percent": whole["percent"]}
+        if "percent" in whole or "%" in text:
+            whole = {"percent": whole.get("percent")}
         elif _HALF.fullmatch(text):
             whole = {"number": "0.5", "percent": {"rate": "0.5", "remaining": False}}
         elif "number" in whole and _AFTER_A_BARE_PRICE.fullmatch(text, last):

@@ -1,7 +1,7 @@
 """The grammar of a quantity: figures with their units, as many as make one amount."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _LOOK_ALIKE = (
 )
 _PACK_OF = re.compile(r" (?P<unit>[a-z]{3,})(?= of )")
 _ANY_UNIT = re.compile(
-    rf"{_BEFORE_UNIT}(?!(?:more|extra|less|fewer|left|of|in|off|only|and|plus|x|please)\b|左右|[了吧就的零又加多])"
+    rf"{_BEFORE_UNIT}(?!(?:more|extra|less|fewer|left|of|in|off|only|and|plus|x|please)(?![a-z])|左右|[了吧就的零又加多])"
     r"(?P<unit>[a-z]+|[^\W\d半零又加]{1,2}?(?=$|[\W\d半零又加的了吧]))"
 )
 _AND_A_HALF = re.compile(r"半| and a half")
@@ -55,10 +55,14 @@ class Quantities:
         """The ends of the numbers that a unit follows."""
         return {number.end for number in scene.numbers if self._unit.match(scene.text, number.end)}
 
-    def find(self, scene: Scene) -> Iterator[Mention]:
-        """A bare number is left to be a number. The parts of a sum are weak readings too: they may be two lines'."""
+    def find(self, scene: Scene, named: Set[int]) -> Iterator[Mention]:
+        """`named` holds the offsets inside names, where a size is no quantity.
+
+        A bare number is left to be a number. The parts of a sum are weak readings too, as they may be two lines'.
+        """
         plain = {(number.start, number.end) for number in scene.numbers}
-        for parts in _sums(scene.text, self._parts(scene), _PLUS):
+        outside = [part for part in self._parts(scene) if not {part.start, part.end - 1} <= named]
+        for parts in _sums(scene.text, outside, _PLUS):
             if parts[0].unit or (parts[0].amount is not None and (parts[0].start, parts[0].end) not in plain):
                 yield _mention(scene, parts)
                 if len(parts) > 1:

@@ -21,10 +21,9 @@ class CatalogueNames(Resolver):
         known = _shop(scene).known(scene.call)
         products = list(ProductMatcher(known.products, scene, known.quantities.measured(scene)).find())
         yield from products
-        # A size in a name is no quantity.
         sure = (product for product in products if product.strength > Strength.WEAK and not product.is_unknown)
         named = {at for product in sure for at in range(product.start, product.end)}
-        yield from (found for found in known.quantities.find(scene) if not {found.start, found.end - 1} <= named)
+        yield from known.quantities.find(scene, named)
         for names in known.lists:
             yield from names.find(scene)
 

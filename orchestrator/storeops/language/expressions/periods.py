@@ -1,7 +1,7 @@
 """Finds periods: reads calendar terms, joins neighbours into dates and ranges, resolves them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -135,12 +135,7 @@ def _lasting(today: date, text: str, left: Found[Term], right: Found[Term]) -> F
         return Found(left.start, right.end, start)
     if not (_THEN_LASTS if start is left.value else _THEN_STARTS).fullmatch(text, left.end, right.start):
         return None
-
-    def locate(frame: Span) -> Span:
-        first = start.locate(frame)[0]
-        return first, first + timedelta(days - 1)
-
-    return Found(left.start, right.end, Term(locate, cycle=start.cycle))
+    return Found(left.start, right.end, replace(start, lasts=days))
 
 
 def _length(term: Term, today: date) -> int:
@@ -190,6 +185,9 @@ def _resolve(text: str, found: Found[Term], today: date) -> Dates:
 
 def _readings(term: Term, today: date) -> tuple[Span, Span]:
     past = term.nearest(today, -1)
+    if term.lasts:
+        earlier, later = past[0], term.nearest(today, 1)[0]
+        return (earlier, earlier + timedelta(term.lasts - 1)), (later, later + timedelta(term.lasts - 1))
     if term.days is not None:
         return past, (today, today + timedelta(term.days))
     if not past[0] <= today <= past[1]:

@@ -6,13 +6,13 @@ from .grammar import compiled
 from .numerals_en import BELOW_100, english_value
 
 _SPOKEN = compiled(rf"(?:[a-z]+ )??({BELOW_100}|\d\d?)[ -](oh? )?({BELOW_100}|\d\d)(?: each)?")
-_PENCE = compiled(r"(\d{3,4}) ?p")
+_PENCE = compiled(r"(\d{3,4}|\d\d?\.\d\d) ?p")
 
 
 def read_spoken_price(text: str) -> Decimal | None:
     """`text` is the whole span, and holds no single number."""
     if pence := _PENCE.fullmatch(text):
-        return Decimal(pence[1]) / 100
+        return Decimal(pence[1].replace(".", "")) / 100
     found = _SPOKEN.fullmatch(text)
     if not found or (found[1].isdigit() and "-" in text):
         return None

@@ -63,6 +63,7 @@ class Term:
     needs_company: bool = False  # means a date only beside another term: "now", "2025"
     fits_any_unit: bool = False  # "the end of"
     days: int | None = None  # set for a duration
+    lasts: int | None = None  # so many days from its first: "a week starting Monday"
     before: bool = False  # hangs on the period last talked of
 
     def holds(self, inner: "Term") -> bool:

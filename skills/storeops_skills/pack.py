@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
+from inspect import iscoroutinefunction
 
 from storeops import ConfigurationError, Pack, from_environment
 from storeops.sql import Database
@@ -57,6 +58,9 @@ def retail(
     """
     if backend is not None and not isinstance(backend, Catalogue):
         raise ConfigurationError("A retail backend needs `products` and `costs`: see storeops_skills.backends.")
+    for name in {name for kind in {Catalogue}.union(*NEEDS.values()) for name in dir(kind)}:
+        if iscoroutinefunction(getattr(backend, name, None)):
+            raise ConfigurationError(f"A retail backend's methods must be synchronous, and `{name}` is async.")
 
     make_stand_in = throwaway or (SqlBackend if backend is None else None)
 

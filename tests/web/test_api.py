@@ -163,3 +163,11 @@ def test_a_broken_log_is_a_503_that_does_not_name_the_database(site):
     response = clerk.post("/api/turns", json={"text": STOCK, **HERE})
     assert response.status_code == 503
     assert "demo.db" not in response.text
+    assert "quote turn" in response.text
+
+
+def test_a_typed_yes_counts_only_for_the_proposal_last_shown(site):
+    manager = site.api("manager")
+    shown = say(manager, "报损柠檬汽水2瓶", conversation_id="talk")["data"]["confirmation_id"]
+    say(manager, "报损柠檬汽水1瓶", conversation_id="talk")
+    assert say(manager, "确认", conversation_id="talk", last_shown=shown)["outcome"] == "needs_confirmation"

@@ -20,7 +20,7 @@ from storeops.web.console.prose import Table, blocks, unbroken
 from tests.chat_server import says
 from tests.local_http import local_server
 from tests.stores import open_store, talk
-from tests.web.serving import LOSS, STOCK, logged, save_report, soup
+from tests.web.serving import LOSS, STOCK, logged, on_hand, save_report, soup
 
 
 def fields(form):
@@ -212,3 +212,29 @@ def test_a_verified_log_says_what_the_check_cannot_show(site):
     page = soup(site.console("auditor").post("/audit/verify", follow_redirects=True))
     for said in ("log_whole", "log_unkeyed", "log_no_checkpoint"):
         assert STRINGS[said]["en"] in page.text
+
+
+def test_a_yes_typed_in_another_tab_confirms_only_what_that_tab_showed(site):
+    clerk = site.console("clerk")
+
+    def composer():
+        return fields(soup(clerk.get("/chat?conversation=talk")).select_one(".composer")) | {"text": "确认"}
+
+    tabs = [composer()]
+    talk(site.assistant, LOSS, user="clerk")
+    tabs.append(composer())
+    talk(site.assistant, "报损柠檬汽水5瓶", user="clerk")
+    for tab in tabs:
+        clerk.post("/chat", data=tab)
+    clerk.post("/chat", data=composer())
+    outcomes = [turn.outcome for turn in logged(site.assistant, user_id="clerk")]
+    assert outcomes == ["awaiting_approval", *["needs_confirmation"] * 4]
+
+
+def test_an_approvals_card_has_the_figures_of_now(site):
+    talk(site.assistant, LOSS, "确认", user="clerk")
+    talk(site.assistant, "报损柠檬汽水1瓶", "确认")
+    left = on_hand(site.assistant)
+    assert f"{left} → {left - 2}" in soup(site.console("manager").get("/approvals")).select_one("article").text
+    [listed] = site.api("manager").get("/api/approvals?store_id=S01").json()
+    assert f"{left} → {left - 2}" in listed["shown"]["en"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from storeops.changes.approvals import Approval
 from storeops.changes.confirmation import thaw
 from storeops.changes.history import Origin
+from storeops.changes.previews import Previews, with_shown
 from storeops.changes.writer import ChangeWriter
 from storeops.core.directory import Member
 from storeops.execution.reader import SkillReader
@@ -41,6 +42,17 @@ class ReadAccess:
     def change_of(self, approval: Approval) -> tuple[Skill, Change]:
         skill = self._registry.skills[approval.origin.skill]
         return skill, thaw(skill, approval.change, approval.digest, self._reach.gate.checks)
+
+    def as_they_stand(self, approvals: list[Approval]) -> list[Approval]:
+        """To be shown: each says what approving it would do now."""
+        gate, calls = self._reach.gate, self._reach.gate.calls
+        if not approvals or calls.tape.predates("previews"):
+            return approvals
+        previews = Previews(self._registry, self._reach.staff.directory, calls.runner, gate.search, calls.loop)
+        shown = calls.tape.observe(
+            "previews", list[dict[str, str]], lambda: [previews.shown_now(each, calls.caller.now) for each in approvals]
+        )
+        return list(map(with_shown, approvals, shown))
 
     def reader_for(self, skill: Skill, member: Member) -> Reader:
         """Reads with another skill's tools and another member's rights."""

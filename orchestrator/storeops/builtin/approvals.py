@@ -6,6 +6,7 @@ from storeops.builtin.access import ReadAccess, WriteAccess
 from storeops.builtin.tools import approval_find, approval_move, approval_waiting
 from storeops.changes.approvals import Approval
 from storeops.changes.commit import Declined
+from storeops.changes.previews import with_shown
 from storeops.changes.proposal import Endorsement, verdict_on
 from storeops.core.reply import Option
 from storeops.sdk.reader import Reader, Writer
@@ -38,6 +39,8 @@ class Decision(Change):
         if not self.approve:
             return Proposal("reject", request=approval)
 
+        if access.skill(approval.origin.skill) is None:
+            return Refusal("skill_gone", approval=approval)
         asked_for, change = access.change_of(approval)
         if asker is None or asked_for.permission not in asker.permissions:
             return Refusal("asker_gone", approval=approval)
@@ -51,8 +54,7 @@ class Decision(Change):
     def commit(self, writer: Writer) -> Answer:
         approval, access, decider = self.approval, WriteAccess(writer), writer.member
         if self.approve:  # Before → after may have moved since it was asked for.
-            origin = approval.origin.model_copy(update={"shown": access.origin.shown})
-            approval = approval.model_copy(update={"origin": origin})
+            approval = with_shown(approval, access.origin.shown)
         origin, data = approval.origin, {"approval_id": approval.id}
         writer.write(approval_move(approval.id, "waiting", "approved" if self.approve else "rejected"))
         asker = access.asker_of(approval)
@@ -97,7 +99,7 @@ def approval_decide(
     reader.settle(approval_id=approval.id)
     ReadAccess(reader).log_under(approval.origin.subjects)
     if decision is None:
-        return Question("ask_decision", "decision", approval=approval)
+        return Question("ask_decision", "decision", approval=ReadAccess(reader).as_they_stand([approval])[0])
     return Decision(approval=approval, approve=decision == "approve")
 
 
@@ -112,7 +114,8 @@ def approval_list(reader: Reader) -> Answer:
         {"approval_id": a.id, "skill": a.origin.skill, "user_id": a.origin.user_id, "mine_to_decide": a in mine}
         for a in listed[:_SHOWN]
     ]
-    return Answer("waiting", {"items": items, "total": len(listed)}, shown=listed[:_SHOWN], mine=mine)
+    shown = ReadAccess(reader).as_they_stand(listed[:_SHOWN])
+    return Answer("waiting", {"items": items, "total": len(listed)}, shown=shown, mine=shown[: len(mine)])
 
 
 def _to_decide(reader: Reader, waiting: list[Approval]) -> list[Approval]:

@@ -24,8 +24,10 @@ class Agreed(NamedTuple):
 
 
 def yes_counts_for(request: Request, pending: Pending) -> str | None:
-    """A button names its proposal. A typed yes counts only for one that its sender can have seen."""
-    return request.confirmation_id or (None if request.overtaken else pending.id)
+    """A button names its proposal. A typed yes counts only for one that its sender has seen."""
+    if request.confirmation_id or request.last_shown is not None:
+        return request.confirmation_id or request.last_shown
+    return None if request.overtaken else pending.id
 
 
 def thaw(skill: Skill, stored: Mapping[str, object], digest: str, checks: Checks) -> Change:

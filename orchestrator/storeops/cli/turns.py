@@ -8,9 +8,9 @@ from typing import Any
 import click
 from pydantic import StrictStr, ValidationError
 
-from storeops import Frozen, Interrupted, Orchestrator, Outcome, Reply, StoreOpsError
+from storeops import Frozen, Interrupted, Orchestrator, Outcome, Reply, StorageError, StoreOpsError
 from storeops.cli.opening import Opener
-from storeops.core.request import UNSTORABLE
+from storeops.core.request import UNSTORABLE, new_id
 
 _LONGEST_LINE = 1_000_000
 
@@ -49,7 +49,7 @@ def chat(assistant: Opener, user: str, store: str) -> None:
         raise click.ClickException(f"{user} has no access to the store {store}. Check the staff table.")
     if sys.stdin.isatty():
         click.secho("Type “help” to see what I can do, and “exit” to leave.", dim=True)
-    conversation = None
+    conversation = new_id()
     while True:
         try:
             text = input("> ").strip()
@@ -59,9 +59,11 @@ def chat(assistant: Opener, user: str, store: str) -> None:
         if text in ("exit", "quit", "退出"):
             return
         if text:
-            reply = assistant().handle(text, user_id=user, store_id=store, conversation_id=conversation)
-            conversation = reply.conversation_id
-            click.echo(reply.text + "\n")
+            try:
+                said = assistant().handle(text, user_id=user, store_id=store, conversation_id=conversation).text
+            except StorageError as error:
+                said = error.for_staff
+            click.echo(said + "\n")
 
 
 class _Line(Frozen, extra="ignore"):
@@ -71,6 +73,7 @@ class _Line(Frozen, extra="ignore"):
     conversation_id: StrictStr | None = None
     request_id: StrictStr | None = None
     confirmation_id: StrictStr | None = None
+    last_shown: StrictStr | None = None
     now: datetime | None = None
 
 
@@ -79,7 +82,8 @@ class _Line(Frozen, extra="ignore"):
 def batch(assistant: Opener) -> None:
     """Answer JSON requests from stdin, a line each.
 
-    A request has user_id, store_id and text, and may have conversation_id, request_id, confirmation_id and now.
+    A request has user_id, store_id and text, and may have conversation_id, request_id, confirmation_id,
+    last_shown and now.
     """
     opened = assistant()
     for number, line in enumerate(sys.stdin, 1):
@@ -100,8 +104,10 @@ def _reply_to(assistant: Orchestrator, line: str, number: int) -> str:
         cause = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
     except (ValueError, RecursionError) as error:
         cause = f"not a JSON request: {error}"
+    except StorageError as error:
+        cause, changed = error.for_staff, "unknown" if isinstance(error, Interrupted) else "no"
     except StoreOpsError as error:
-        cause, changed = str(error), "unknown" if isinstance(error, Interrupted) else "no"
+        cause = str(error)
     text = UNSTORABLE.sub("\ufffd", f"Line {number}: {cause}")
     failed = Outcome.FAILED
     reply = Reply(

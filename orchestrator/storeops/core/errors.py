@@ -13,7 +13,7 @@ StoreOpsError
 
 
 class StoreOpsError(Exception):
-    """The message is safe to show, and names the cause and the fix."""
+    """The message holds no secret, and names the cause and the fix."""
 
 
 class ConfigurationError(StoreOpsError):
@@ -25,7 +25,11 @@ class InvalidInput(StoreOpsError):
 
 
 class StorageError(StoreOpsError):
-    """The database cannot be reached or written."""
+    """The database cannot be reached or written. The message names it, so it is for an operator alone."""
+
+    for_staff = "The service cannot answer just now. Its log has the cause."
+    """What to show instead. From `handle`, it is in the user's language and gives the turn's id."""
+    turn_id: str | None = None
 
 
 class Interrupted(StorageError):

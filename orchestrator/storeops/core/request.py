@@ -41,6 +41,8 @@ class Request(Frozen):
     turn_id: str
     request_id: str | None = None
     confirmation_id: str | None = None
+    last_shown: str | None = None
+    """The proposal that the sender's screen last showed: empty if none, and None if the host does not say."""
     defect: str | None = None
     """Why the text cannot be read, as the key of a reply."""
     overtaken: bool = False

@@ -14,7 +14,7 @@ from cachetools import TLRUCache
 from pydantic_core import to_json
 
 from storeops.core.errors import ToolError
-from storeops.core.faults import describe
+from storeops.core.faults import current_turn, describe
 from storeops.core.request import UNSTORABLE
 from storeops.core.resilience import Breaker, RateLimit, backoff
 from storeops.core.settings import ToolSettings
@@ -115,7 +115,7 @@ class ToolRunner:
             fault = fault_of(error, is_late=call.seconds_left == 0)
             if fault is not Fault.REJECTED:
                 told = _storable(str(error)) if isinstance(error, ToolError) else describe(error, where=True)
-                logger.warning("%s failed: %s", tool.name, told)
+                logger.warning("%s failed: %s (turn %s)", tool.name, told, current_turn.get())
             outcome = {
                 "fault": fault,
                 "error": _storable(describe(error)),

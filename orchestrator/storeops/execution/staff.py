@@ -11,7 +11,7 @@ _MEMBER_OR_NOBODY = Member | None
 
 class Staff:
     def __init__(self, directory: Directory, registry: Registry, tape: Tape) -> None:
-        self._directory, self._registry, self._tape = directory, registry, tape
+        self.directory, self._registry, self._tape = directory, registry, tape
         self._found: dict[tuple[str, str], Member | None] = {}
 
     def member(self, user_id: str, store_id: str) -> Member | None:
@@ -30,8 +30,8 @@ class Staff:
         return self.members(lambda colleague: may_approve(skill, asker, colleague), store_id=asker.store.id)
 
     def store_name(self, store_id: str) -> str:
-        stores = self._directory.stores
+        stores = self.directory.stores
         return self._tape.observe("store", str, lambda: {s.id: s.name for s in stores()}.get(store_id, store_id))
 
     def _members(self, **where: str) -> list[Member]:
-        return [self._registry.with_rights(member) for member in self._directory.members(**where)]
+        return [self._registry.with_rights(member) for member in self.directory.members(**where)]

@@ -39,6 +39,10 @@ class Tape:
     def holds(self, name: str) -> bool:
         return any(event["event"] == name for event in self.events)
 
+    def predates(self, name: str) -> bool:
+        """Whether what is being played was recorded by a release that did not yet look at this."""
+        return self.is_playing and not self.holds(name)
+
     def observe(self, name: str, kind: Any, produce: Callable[[], Value], **about: Any) -> Value:
         """Record what `produce` returns, or play back what it returned. `about` must match on playback."""
         if self.is_playing:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -9,14 +10,18 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
 
+from storeops.builtin.tools import knowledge_search
 from storeops.changes.approvals import Approval
+from storeops.changes.previews import Previews, with_shown
 from storeops.core.directory import Directory, Member
-from storeops.core.errors import InvalidInput
+from storeops.core.errors import Interrupted, InvalidInput, StorageError
+from storeops.core.faults import current_turn
 from storeops.core.privacy import mask_phones
 from storeops.core.reply import Reply
 from storeops.core.request import UNSTORABLE, Request, checked_id, new_id
 from storeops.core.settings import Settings, from_environment
-from storeops.language.text import normalise
+from storeops.execution.runner import Loop
+from storeops.language.text import language_of, normalise
 from storeops.messages.notifier import Notifier
 from storeops.runtime.dispatch import Dispatcher
 from storeops.runtime.recovery import Recovery, repeating
@@ -24,6 +29,7 @@ from storeops.runtime.services import Services
 from storeops.runtime.turn import Turn
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.pack import Pack, PackFactory
+from storeops.sdk.say import Say
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current
 
@@ -32,6 +38,7 @@ if TYPE_CHECKING:
     from storeops.runtime.audit import Audit
     from storeops.runtime.feedback.marking import Feedback
 
+logger = logging.getLogger("storeops")
 _KEPT_OF_OVERSIZED = 200
 
 
@@ -76,14 +83,16 @@ class Orchestrator:
         request_id: str | None = None,
         confirmation_id: str | None = None,
         now: datetime | None = None,
+        last_shown: str | None = None,
     ) -> Reply:
         """Take one turn. Whatever the user typed gets a reply, which is in the log before it is returned.
 
         Without a `conversation_id` a new conversation starts. A repeated `request_id` gets its first reply.
+        With `last_shown`, a typed yes counts only for the proposal of that `confirmation_id`, and "" is none.
         Raises `InvalidInput` for a malformed id, and `StorageError` if the turn cannot be logged.
         """
-        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now)
-        return self._dispatcher.dispatch(request, text, None)
+        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
+        return self._take_turn(request, text, None)
 
     async def ahandle(
         self,
@@ -95,11 +104,12 @@ class Orchestrator:
         request_id: str | None = None,
         confirmation_id: str | None = None,
         now: datetime | None = None,
+        last_shown: str | None = None,
     ) -> Reply:
         """`handle` in a worker thread; async tools run on the calling loop. If cancelled, a begun turn still ends."""
-        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now)
+        request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
         loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        return await loop.run_in_executor(self._threads, context.run, self._dispatcher.dispatch, request, text, loop)
+        return await loop.run_in_executor(self._threads, context.run, self._take_turn, request, text, loop)
 
     def recover(self) -> list[Reply]:
         """Finish every change whose worker stopped, and send the messages that are due. Safe to run at any time."""
@@ -134,14 +144,20 @@ class Orchestrator:
         return self._services.members(user_id=user_id, store_id=store_id)
 
     def approvals_for(self, user_id: str, store_id: str) -> list[tuple[Approval, bool]]:
-        """What waits for this user and what they wait for, oldest first, and whether each is theirs to decide."""
+        """What waits for this user and what they wait for, oldest first, and whether each is theirs to decide.
+
+        Each one's `origin.shown` says what approving it would do now.
+        """
         staff = {member.user_id: member for member in self.members(store_id=store_id)}
         if user_id not in staff:
             return []
-        waiting = self._services.approvals.waiting(store_id, self.clock())
+        now = self.clock()
+        waiting = self._services.approvals.waiting(store_id, now)
         may_approve = self._services.registry.may_approve
         found = [(a, may_approve(a.origin.skill, staff.get(a.origin.user_id), staff[user_id])) for a in waiting]
-        return [(approval, mine) for approval, mine in found if mine or approval.origin.user_id == user_id]
+        previews = Previews(self._services.registry, self.directory, self._services.tools, knowledge_search)
+        listed = [(approval, mine) for approval, mine in found if mine or approval.origin.user_id == user_id]
+        return [(with_shown(approval, previews.shown_now(approval, now)), mine) for approval, mine in listed]
 
     @property
     def knowledge(self) -> "KnowledgeBase":
@@ -169,6 +185,19 @@ class Orchestrator:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _take_turn(self, request: Request, typed: str, loop: Loop) -> Reply:
+        token = current_turn.set(request.turn_id)
+        try:
+            return self._dispatcher.dispatch(request, typed, loop)
+        except StorageError as error:
+            logger.error("Turn %s failed: %s", request.turn_id, error)
+            say = Say("interrupted" if isinstance(error, Interrupted) else "not_logged", turn_id=request.turn_id)
+            language = language_of(request.text) or self.settings.dialogue.language
+            error.turn_id, error.for_staff = request.turn_id, self._services.registry.phrases.render(say, language)
+            raise
+        finally:
+            current_turn.reset(token)
+
     def _request(
         self,
         text: str,
@@ -178,6 +207,7 @@ class Orchestrator:
         request_id: str | None,
         confirmation_id: str | None,
         now: datetime | None,
+        last_shown: str | None,
     ) -> Request:
         if not isinstance(text, str):
             raise InvalidInput("text must be a string.")
@@ -196,6 +226,7 @@ class Orchestrator:
             turn_id=new_id(),
             request_id=None if request_id is None else checked_id("request_id", request_id),
             confirmation_id=None if confirmation_id is None else checked_id("confirmation_id", confirmation_id),
+            last_shown=last_shown if last_shown in (None, "") else checked_id("last_shown", last_shown),
         )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from storeops.core.directory import Member
 from storeops.core.errors import ConfigurationError
 from storeops.sdk.classifier import Intent
+from storeops.sdk.inspection import require_awaited, require_last_word
 from storeops.sdk.pack import Pack
 from storeops.sdk.phrasebook import Phrasebook
 from storeops.sdk.skill import Skill
@@ -40,6 +41,10 @@ class Registry:
         } | dict.fromkeys(engine_tools, packs[0].backend)
         self.intent_names = {*self.skills, *SMALL_TALK}
         self._check_slots()
+        for pack in packs:
+            require_awaited(pack)
+        for skill in self.skills.values():
+            require_last_word(skill, self.phrases)
 
     def with_rights(self, member: Member) -> Member:
         """The member, with the role's permissions spelled out."""
@@ -50,7 +55,7 @@ class Registry:
         return [skill for skill in self.skills.values() if skill.permission in member.permissions]
 
     def may_approve(self, skill: str, requester: Member | None, colleague: Member) -> bool:
-        route = self.packs[skill].may_approve
+        route = self.packs[skill].may_approve if skill in self.packs else None  # A removed skill's can be rejected.
         return (
             requester is not None
             and colleague.user_id != requester.user_id

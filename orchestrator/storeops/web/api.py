@@ -44,6 +44,11 @@ class TurnRequest(_Body):
     conversation_id: Id | None = Field(None, description="From the last reply. Without it, a new one starts.")
     request_id: Id | None = Field(None, description="A repeat gets the first reply and does nothing again.")
     confirmation_id: Id | None = Field(None, description="What a confirm or cancel button sends.")
+    last_shown: str | None = Field(
+        None,
+        max_length=ID_LENGTH,
+        description="The confirmation_id that this screen last showed, or empty. A typed yes counts for no other.",
+    )
 
 
 class DecisionRequest(_Body):
@@ -92,7 +97,9 @@ PATHS = ("/api/", "/health", "/ready", "/metrics", "/openapi.json")
 async def take_turn(body: TurnRequest, site: TheSite, caller: ApiUser) -> Reply:
     """Take one turn. A denial, a question and a failed tool are all replies: read `outcome`."""
     user = User(site, speaking_for(caller, body.user_id))
-    return await user.say(body.text, body.store_id, body.conversation_id, body.request_id, body.confirmation_id)
+    return await user.say(
+        body.text, body.store_id, body.conversation_id, body.request_id, body.confirmation_id, body.last_shown
+    )
 
 
 @router.get("/turns", tags=["audit"])

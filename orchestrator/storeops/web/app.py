@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from storeops.core.errors import Interrupted, InvalidInput, StoreOpsError
+from storeops.core.errors import InvalidInput, StorageError, StoreOpsError
 from storeops.core.request import UNSTORABLE
 from storeops.web import api, console
 from storeops.web.envelope import Envelope
@@ -50,12 +50,12 @@ def _explain(request: Request, error: Exception) -> Response:
         status, detail = 422, "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
     elif isinstance(error, InvalidInput):
         status, detail = 400, str(error)
+    elif isinstance(error, StorageError) and error.turn_id:
+        status, detail = 503, error.for_staff  # The cause is already in the log, under that id.
     else:
         # The cause names the database and its host, which is for the operator's eyes.
         logger.error("%s %s failed: %s", request.method, request.url.path, error)
         status, detail = 503, "The service cannot answer just now. Its log has the cause."
-        if isinstance(error, Interrupted):
-            detail += " A confirmed change was under way, and will be finished."
     detail = UNSTORABLE.sub("\ufffd", detail)
     if request.scope["path"].removeprefix(request.scope.get("root_path", "")).startswith(api.PATHS):
         return JSONResponse({"detail": detail}, status, headers)

@@ -29,7 +29,7 @@ _IN_CHINESE = {"approve": "批准", "reject": "驳回"}
 
 
 class WaitingApproval(Frozen):
-    """A change that waits for a second person. `shown` is before → after, in each language."""
+    """A change that waits for a second person. `shown` is what approving would do now, in each language."""
 
     id: str
     turn_id: str
@@ -75,6 +75,7 @@ class User:
         conversation_id: str | None = None,
         request_id: str | None = None,
         confirmation_id: str | None = None,
+        last_shown: str | None = None,
     ) -> Reply:
         started = time.perf_counter()
         reply = await self.assistant.ahandle(
@@ -84,6 +85,7 @@ class User:
             conversation_id=conversation_id,
             request_id=request_id,
             confirmation_id=confirmation_id,
+            last_shown=last_shown,
         )
         self.site.metrics.count_turn(reply, time.perf_counter() - started)
         return reply

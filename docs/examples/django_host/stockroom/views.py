@@ -17,5 +17,5 @@ def chat(request, branch):
     except InvalidInput as error:
         return JsonResponse({"detail": str(error)}, status=400)
     except StorageError as error:
-        return JsonResponse({"detail": str(error)}, status=503)
+        return JsonResponse({"detail": error.for_staff}, status=503)
     return JsonResponse(reply.model_dump(mode="json"))

@@ -22,6 +22,7 @@ class Message(BaseModel):
     conversation_id: str | None = None
     request_id: str | None = None
     confirmation_id: str | None = None
+    last_shown: str | None = None
 
 
 def create_app() -> FastAPI:
@@ -46,8 +47,11 @@ def create_app() -> FastAPI:
         return await assistant.ahandle(**dict(message), user_id=login, store_id=branch)
 
     @app.exception_handler(InvalidInput)
-    @app.exception_handler(StorageError)
     def refuse(_request, error):
-        return JSONResponse({"detail": str(error)}, 400 if isinstance(error, InvalidInput) else 503)
+        return JSONResponse({"detail": str(error)}, 400)
+
+    @app.exception_handler(StorageError)
+    def apologise(_request, error):
+        return JSONResponse({"detail": error.for_staff}, 503)
 
     return app

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Response
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from storeops.audit.records import TurnRecord, TurnSummary
-from storeops.core.reply import Reply
+from storeops.core.reply import Outcome, Reply
 from storeops.core.request import key_of, new_id
 from storeops.web.console.charts import Chart, by_day
 from storeops.web.console.page import SignedIn, StorePage
@@ -24,6 +24,7 @@ class _Message(BaseModel):
     conversation: str
     nonce: str
     confirmation_id: str | None = None
+    last_shown: str = ""
 
 
 class _Day(BaseModel):
@@ -50,6 +51,7 @@ def chat_page(page: SignedIn, conversation: str = "", marked: str = "") -> Respo
         new_conversation=new_id(),
         nonce=new_id(),
         turns=turns,
+        last_shown=_last_proposal(turns),
         verdicts=page.user.assistant.feedback.verdicts([turn.turn_id for turn in turns]),
         just_marked=marked,
         chart_of=_chart_of,
@@ -59,7 +61,9 @@ def chat_page(page: SignedIn, conversation: str = "", marked: str = "") -> Respo
 @router.post("/chat")
 async def send_message(page: SignedIn, message: Annotated[_Message, Form()]) -> Response:
     request_id = key_of(message.nonce, message.text)  # A double click is one turn.
-    reply = await page.user.say(message.text, page.store.id, message.conversation, request_id, message.confirmation_id)
+    reply = await page.user.say(
+        message.text, page.store.id, message.conversation, request_id, message.confirmation_id, message.last_shown
+    )
     return page.redirect("chat", conversation=reply.conversation_id)
 
 
@@ -86,6 +90,11 @@ def _turns(page: StorePage, conversation: str) -> list[TurnRecord]:
     recent = _own_turns(page, _RECORDS_SEARCHED)
     ids = [each.turn_id for each in recent if each.conversation_id == conversation][:_TURNS_SHOWN]
     return [turn for turn in map(page.user.assistant.audit.show, reversed(ids)) if turn and turn.reply]
+
+
+def _last_proposal(turns: list[TurnRecord]) -> str:
+    shown = [turn.reply for turn in turns if turn.reply and turn.reply.outcome is Outcome.NEEDS_CONFIRMATION]
+    return str(shown[-1].data["confirmation_id"]) if shown else ""
 
 
 def _chart_of(reply: Reply) -> Chart | None:

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 from sqlalchemy import Row, and_, exists, func, select
 
+from storeops.audit.history import PastChange
 from storeops.audit.log import Kind, body_of
 from storeops.audit.paging import stream
 from storeops.audit.records import ChangeOrigin
 from storeops.audit.view import origin_of
-from storeops.changes.history import PastChange
 from storeops.core.reply import Outcome
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database

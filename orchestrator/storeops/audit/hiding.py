@@ -7,7 +7,8 @@ from sqlalchemy import Row, select
 
 from storeops.audit.log import Kind, body_of
 from storeops.core.privacy import Veil, four_digit_groups, suffixes_in
-from storeops.runtime.services import Services
+from storeops.sdk.registry import Registry
+from storeops.storage.database import Database
 from storeops.storage.tables import log
 
 NEARBY_RECORDS = 100
@@ -16,16 +17,16 @@ NEARBY_RECORDS = 100
 Body = dict[str, Any]
 
 
-def veil_for(services: Services, record: Row[Any], body: Body) -> Veil:
+def veil_for(database: Database, registry: Registry, record: Row[Any], body: Body) -> Veil:
     if record.kind == Kind.NOTE:
         return Veil(())
     said = _said(body)
-    secrets = _taken_as_secret(services, body)
+    secrets = _taken_as_secret(registry, body)
     # Only digits that the user typed can be the secret. The same digits in a stock count are a coincidence.
-    if doubtful := four_digit_groups(said) - secrets - _taken_as_figures(services, body):
+    if doubtful := four_digit_groups(said) - secrets - _taken_as_figures(registry, body):
         secrets |= doubtful & suffixes_in(said)
         if doubtful - secrets:
-            secrets |= doubtful & _nearby_secrets(services, record)
+            secrets |= doubtful & _nearby_secrets(database, registry, record)
     return Veil(secrets)
 
 
@@ -41,10 +42,10 @@ def _said(body: Body) -> str:
     return "\n".join([body["request"]["text"], *(frame["words"] for frame in _frames(body))])
 
 
-def _mentions(services: Services, body: Body) -> Iterator[tuple[dict[str, Any], bool, bool]]:
+def _mentions(registry: Registry, body: Body) -> Iterator[tuple[dict[str, Any], bool, bool]]:
     """Each thing that a slot took, whether that slot is secret, and whether its skill makes a change."""
     for frame in _frames(body):
-        skill = services.registry.skills.get(frame["skill"])
+        skill = registry.skills.get(frame["skill"])
         for name, held in frame.get("slots", {}).items():
             is_secret = bool(skill and name in skill.slots and skill.slots[name].secret)
             for mention in held:
@@ -52,28 +53,28 @@ def _mentions(services: Services, body: Body) -> Iterator[tuple[dict[str, Any], 
                 yield mention, is_secret or listed, bool(skill and skill.change)
 
 
-def _taken_as_secret(services: Services, body: Body) -> set[str]:
+def _taken_as_secret(registry: Registry, body: Body) -> set[str]:
     """As typed and as understood, which differ for digits that were spelt out."""
     secrets = set(body.get("secrets", ()))
-    for mention, is_secret, _ in _mentions(services, body):
+    for mention, is_secret, _ in _mentions(registry, body):
         if is_secret:
             secrets |= {mention["text"], str(mention.get("value") or "")}
     return secrets - {""}
 
 
-def _taken_as_figures(services: Services, body: Body) -> set[str]:
+def _taken_as_figures(registry: Registry, body: Body) -> set[str]:
     """Nobody may hide a change's amount, or a product's code, by first calling it a phone suffix."""
     figures: set[str] = set()
-    for mention, _, changes in _mentions(services, body):
-        if mention["kind"] in services.registry.subjects or (changes and mention["kind"] != "text"):
+    for mention, _, changes in _mentions(registry, body):
+        if mention["kind"] in registry.subjects or (changes and mention["kind"] != "text"):
             figures |= four_digit_groups(mention["text"])
     return figures
 
 
-def _nearby_secrets(services: Services, record: Row[Any]) -> set[str]:
+def _nearby_secrets(database: Database, registry: Registry, record: Row[Any]) -> set[str]:
     nearby = select(log.c.body, log.c.kind).where(
         log.c.chain == record.chain, log.c.seq.between(record.seq - NEARBY_RECORDS, record.seq + NEARBY_RECORDS)
     )
-    with services.database.connect() as connection:
+    with database.connect() as connection:
         bodies = [body_of(row) for row in connection.execute(nearby) if row.kind == Kind.TURN]
-    return {secret for body in bodies for secret in _taken_as_secret(services, body) | suffixes_in(_said(body))}
+    return {secret for body in bodies for secret in _taken_as_secret(registry, body) | suffixes_in(_said(body))}

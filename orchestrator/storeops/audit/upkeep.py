@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
+from pydantic import SecretStr
 from sqlalchemy import Connection, Row, select
 
 from storeops.audit.chain import Signer
@@ -15,43 +16,42 @@ from storeops.audit.paging import PAGE_ROWS, stream
 from storeops.audit.verify import verify
 from storeops.core.errors import ConfigurationError, StorageError
 from storeops.core.request import new_id
-from storeops.runtime.services import Services
 from storeops.storage.database import Duplicate
 from storeops.storage.tables import history, log, log_subjects
 
 _NOBODY = {"user_id": "", "store_id": "", "skill": None, "outcome": None, "request_key": None}
 
 
-def prune(services: Services, before: str) -> int:
-    _require_whole(services, "pruned")
+def prune(logged: Log, old_keys: SecretStr | None, before: str) -> int:
+    _require_whole(logged, old_keys, "pruned")
     # A tombstone under an old key is signed afresh, so that the key can be retired once its records are gone.
-    is_due = (log.c.at < before) & ((log.c.kind != TOMBSTONE) | (log.c.key_id != services.log.signer.key_id))
-    removed = sum(_prune_chain(services.log, chain, before) for chain in _chains(services, is_due))
+    is_due = (log.c.at < before) & ((log.c.kind != TOMBSTONE) | (log.c.key_id != logged.signer.key_id))
+    removed = sum(_prune_chain(logged, chain, before) for chain in _chains(logged, is_due))
     if removed:
-        services.log.note("audit_pruned", {"before": before, "records": removed})
+        logged.note("audit_pruned", {"before": before, "records": removed})
     return removed
 
 
-def seal(services: Services) -> int:
-    if not services.log.signer.key_id:
+def seal(logged: Log, old_keys: SecretStr | None) -> int:
+    if not logged.signer.key_id:
         raise ConfigurationError("Sealing needs a key. Set STOREOPS_AUDIT_KEY.")
-    _require_whole(services, "sealed", allow_unkeyed=True)
-    return sum(_seal_chain(services.log, chain) for chain in _chains(services, log.c.key_id == ""))
+    _require_whole(logged, old_keys, "sealed", allow_unkeyed=True)
+    return sum(_seal_chain(logged, chain) for chain in _chains(logged, log.c.key_id == ""))
 
 
-def _require_whole(services: Services, done: str, *, allow_unkeyed: bool = False) -> None:
-    found = verify(services, None, allow_unkeyed=allow_unkeyed)
+def _require_whole(logged: Log, old_keys: SecretStr | None, done: str, *, allow_unkeyed: bool = False) -> None:
+    found = verify(logged, old_keys, None, allow_unkeyed=allow_unkeyed)
     if not found.ok:
         raise StorageError(f"Nothing was {done}, because the log does not verify. {found.problem}")
-    if found.keyed and not services.log.signer.key_id:
+    if found.keyed and not logged.signer.key_id:
         raise ConfigurationError(f"Nothing was {done}, because only old keys are set. Set STOREOPS_AUDIT_KEY.")
 
 
-def _chains(services: Services, condition: Any) -> Iterator[str]:
+def _chains(logged: Log, condition: Any) -> Iterator[str]:
     """Those with a record that meets `condition`. Filtering by it could make one page read the whole log."""
     records = select(log.c.chain, log.c.seq, condition.label("is_met"))
     last = None
-    for record in stream(services.database, records, (log.c.chain, log.c.seq)):
+    for record in stream(logged.database, records, (log.c.chain, log.c.seq)):
         if record.is_met and record.chain != last:
             last = record.chain
             yield record.chain

@@ -6,16 +6,16 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from pydantic import SecretStr
 from sqlalchemy import Row, select
 
 from storeops.audit.chain import Signer
 from storeops.audit.checkpoint import ChainHead, Checkpoint
 from storeops.audit.derived import Derived
-from storeops.audit.log import Kind
+from storeops.audit.log import Kind, Log
 from storeops.audit.marks import SEAL, TOMBSTONE, tombstone_body
 from storeops.audit.paging import stream
 from storeops.core.frozen import Frozen
-from storeops.runtime.services import Services
 from storeops.storage.tables import log
 
 _COLUMNS = log.c.keys()
@@ -48,22 +48,23 @@ class _Problem(NamedTuple):
     turn_id: str | None = None
 
 
-def verify(services: Services, checkpoint: Checkpoint | None, *, allow_unkeyed: bool = False) -> Verification:
-    return _Walk(services, allow_unkeyed).run(checkpoint)
+def verify(
+    logged: Log, old_keys: SecretStr | None, checkpoint: Checkpoint | None, *, allow_unkeyed: bool = False
+) -> Verification:
+    return _Walk(logged, old_keys, allow_unkeyed).run(checkpoint)
 
 
 class _Walk:
-    def __init__(self, services: Services, allow_unkeyed: bool) -> None:
-        old = services.settings.audit_old_keys
+    def __init__(self, logged: Log, old: SecretStr | None, allow_unkeyed: bool) -> None:
         old_keys = [key.strip() for key in old.get_secret_value().split(",")] if old else []
-        self._database = services.database
-        self._signers = {s.key_id: s for s in (Signer(None), *map(Signer, old_keys), services.log.signer)}
+        self._database = logged.database
+        self._signers = {s.key_id: s for s in (Signer(None), *map(Signer, old_keys), logged.signer)}
         self._keyed = len(self._signers) > 1
         self._needs_key = self._keyed and not allow_unkeyed
         self._first: _Problem | None = None
         self._records = self._pruned = 0
         self._pruned_until = ""
-        self._derived = Derived(services.database)
+        self._derived = Derived(logged.database)
         self._first_keyed_id = math.inf
         self._last_unkeyed_note: Row[Any] | None = None
 

@@ -10,12 +10,11 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from storeops.audit.hiding import Body, events_of, veil_for
-from storeops.audit.log import Kind, body_of
+from storeops.audit.log import Kind, Log, body_of
 from storeops.audit.records import TurnRecord, TurnSummary
-from storeops.builtin.tools import approval_find, approval_move
 from storeops.core.errors import StorageError
 from storeops.core.reply import Outcome
-from storeops.runtime.services import Services
+from storeops.sdk.registry import Registry
 from storeops.storage.tables import prompts
 
 
@@ -24,8 +23,8 @@ class Unreadable(StorageError):
 
 
 class View:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, log: Log, registry: Registry) -> None:
+        self._log, self._registry = log, registry
         self._prompt = lru_cache(64)(self._fetch_prompt)
 
     def summary(self, record: Row[Any]) -> TurnSummary:
@@ -33,7 +32,7 @@ class View:
         with suppress(Unreadable), readable(record):
             body = body_of(record)
             text = "" if record.kind == Kind.NOTE else body["request"]["text"]
-            text = veil_for(self._services, record, body).over(text)
+            text = veil_for(self._log.database, self._registry, record, body).over(text)
             return TurnSummary(**_summary(record, body), text=text)
         return _damaged(record)
 
@@ -54,9 +53,9 @@ class View:
         with readable(record):
             body = body_of(record)
             if record.kind == Kind.JOURNAL or (record.kind == Kind.TURN and was_given_up(body)):
-                steps = [step for step in self._services.log.records_of(record.turn_id) if step.kind == Kind.JOURNAL]
+                steps = [step for step in self._log.records_of(record.turn_id) if step.kind == Kind.JOURNAL]
                 body["events"] = [event for step in steps for event in body_of(step)["events"]]
-            veil = veil_for(self._services, record, body)
+            veil = veil_for(self._log.database, self._registry, record, body)
             turn = {} if record.kind == Kind.NOTE else body
             shown = {
                 "text": turn["request"]["text"] if turn else "",
@@ -92,7 +91,7 @@ class View:
         return calls + [call for e in events_of(body, "read") for call in e["value"].get("model_calls", ())]
 
     def _fetch_prompt(self, digest: str) -> str:
-        with self._services.database.connect() as connection:
+        with self._log.database.connect() as connection:
             text: str | None = connection.scalar(select(prompts.c.text).where(prompts.c.digest == digest))
         return digest if text is None else text
 
@@ -150,14 +149,14 @@ def origin_of(record: Row[Any], body: Body) -> dict[str, Any] | None:
     if record.outcome not in (Outcome.DONE, Outcome.AWAITING_APPROVAL) and not events_of(body, "journal"):
         return None
     name = events_of(body, "rights")[0]["value"]["name"]
-    moves = [e["arguments"]["new"] for e in events_of(body, "write") if e["tool"] == approval_move.name]
+    moves = [e["arguments"]["new"] for e in events_of(body, "write") if e["tool"] == "approval_move"]
     if moves[:1] != ["approved"]:
         return {
             "user_id": record.user_id,
             "name": name,
             "words": json.loads(record.memory).get("frame", {}).get("words", ""),
         }
-    found = [e["value"].get("result") for e in events_of(body, "read") if e["tool"] == approval_find.name]
+    found = [e["value"].get("result") for e in events_of(body, "read") if e["tool"] == "approval_find"]
     origin = next(filter(None, found))["origin"]
     asker = {field: origin[field] for field in ("user_id", "name", "words")}
     return {**asker, "approved_by": record.user_id, "approver_name": name}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from storeops.audit.history import Origin
 from storeops.changes.approvals import Approval
 from storeops.changes.confirmation import thaw
-from storeops.changes.history import Origin
 from storeops.changes.previews import Previews, with_shown
 from storeops.changes.writer import ChangeWriter
 from storeops.core.directory import Member

@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Any, Protocol
 
-from storeops.changes import history
+from storeops.audit import history
 from storeops.changes.approvals import Approval, Approvals, Status
 from storeops.sdk.documents import Passage
 from storeops.sdk.tool import Call, Step, read_tool, write_tool

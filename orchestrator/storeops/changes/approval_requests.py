@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from storeops.audit.history import Origin
 from storeops.changes.approvals import Approval, Approvals
-from storeops.changes.history import Origin
 from storeops.changes.outgoing import message_to
 from storeops.changes.references import new_reference
 from storeops.core.reply import Outcome

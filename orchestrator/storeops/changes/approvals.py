@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, func, select
 
-from storeops.changes.history import Origin
+from storeops.audit.history import Origin
 from storeops.core.errors import Rejected
 from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from storeops.changes import history
+from storeops.audit import history
 from storeops.changes.confirmation import Agreed
 from storeops.changes.outgoing import Outgoing
 from storeops.changes.writer import ChangeWriter, Journal, Progress, WriteFailed

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from storeops.changes.history import Origin
+from storeops.audit.history import Origin
 from storeops.core.errors import ConfigurationError
 from storeops.core.reply import Option, Outcome
 from storeops.core.request import key_of

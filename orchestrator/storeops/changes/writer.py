@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from storeops.changes.history import Origin
+from storeops.audit.history import Origin
 from storeops.changes.outgoing import Outgoing
 from storeops.core.directory import Member
 from storeops.core.reply import ToolUse

@@ -71,6 +71,12 @@ class Report(Frozen):
     def failures(self) -> list[CaseResult]:
         return [case for case in self.results if not case.passed]
 
+    def as_html(self) -> str:
+        """One page, which needs no script and no other file."""
+        from storeops.evals.page import as_html
+
+        return as_html(self)
+
     def against(self, baseline: "Report") -> Self:
         """This report, with what differs from an earlier one."""
         old, new = ({case.id: case for case in report.results} for report in (baseline, self))

@@ -6,15 +6,16 @@ from typing import Any
 from sqlalchemy import Row, select
 
 from storeops.audit.hiding import Body, veil_for
-from storeops.audit.log import Kind, body_of
+from storeops.audit.log import Kind, Log, body_of
 from storeops.audit.view import readable, was_given_up
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
 from storeops.core.reply import Reply
 from storeops.core.request import Request
 from storeops.execution.tape import Diverged, Tape
-from storeops.runtime.services import Services
 from storeops.runtime.turn import NewTurn
+from storeops.sdk.registry import Registry
+from storeops.storage.database import Database
 from storeops.storage.tables import log
 
 
@@ -31,13 +32,13 @@ class Replay(Frozen):
     differences: list[Difference]
 
 
-def replay(services: Services, new_turn: NewTurn, turn_id: str) -> Replay:
-    records = services.log.records_of(turn_id)
+def replay(logged: Log, registry: Registry, new_turn: NewTurn, turn_id: str) -> Replay:
+    records = logged.records_of(turn_id)
     if not records or records[-1].kind != Kind.TURN:
         raise InvalidInput(f"The log has no finished turn {turn_id}. `storeops audit search` lists turns.")
     with readable(records[-1]):
         body = body_of(records[-1])
-        given_up, veil = was_given_up(body), veil_for(services, records[-1], body)
+        given_up, veil = was_given_up(body), veil_for(logged.database, registry, records[-1], body)
         request = Request(**body["request"])
     if given_up:
         raise InvalidInput(
@@ -46,14 +47,14 @@ def replay(services: Services, new_turn: NewTurn, turn_id: str) -> Replay:
         )
     differences = [
         Difference(what=what, recorded=veil.over(recorded), replayed=veil.over(replayed))
-        for what, recorded, replayed in _compared(new_turn, request, _memory_before(services, records[0]), body)
+        for what, recorded, replayed in _compared(new_turn, request, _memory_before(logged.database, records[0]), body)
         if recorded != replayed
     ]
     return Replay(turn_id=turn_id, same=not differences, differences=differences)
 
 
-def _memory_before(services: Services, first: Row[Any]) -> str:
-    with services.database.connect() as connection:
+def _memory_before(database: Database, first: Row[Any]) -> str:
+    with database.connect() as connection:
         return connection.scalar(select(log.c.memory).filter_by(chain=first.chain, seq=first.seq - 1)) or "{}"
 
 

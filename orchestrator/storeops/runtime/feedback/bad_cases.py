@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, case, exists, select, true
 
-from storeops.audit.log import Kind, body_of
+from storeops.audit.log import Kind, Log, body_of
 from storeops.audit.view import Unreadable, View, readable
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
@@ -17,7 +17,6 @@ from storeops.core.reply import Outcome
 from storeops.core.request import checked_id
 from storeops.dialogue.reading import Move
 from storeops.runtime.feedback.tables import marks
-from storeops.runtime.services import Services
 from storeops.storage.tables import examples, log
 
 MAX_LIMIT = 1000
@@ -61,7 +60,7 @@ def in_stores(store_ids: Sequence[str] | None) -> ColumnElement[bool]:
     return log.c.store_id.in_([checked_id("store_id", id_) for id_ in store_ids])
 
 
-def find_bad_cases(services: Services, store_ids: Sequence[str] | None, limit: int) -> list[BadCase]:
+def find_bad_cases(logged: Log, view: View, sure: float, store_ids: Sequence[str] | None, limit: int) -> list[BadCase]:
     if not 1 <= limit <= MAX_LIMIT:
         raise InvalidInput(f"limit must be from 1 to {MAX_LIMIT}.")
     is_reviewed = exists().where(examples.c.turn_id == log.c.turn_id)
@@ -74,7 +73,7 @@ def find_bad_cases(services: Services, store_ids: Sequence[str] | None, limit: i
     )
     unmarked = unreviewed.where(in_stores(store_ids), ~exists().where(marks.c.turn_id == log.c.turn_id))
     indexed = {Outcome.FAILED: Why.FAILED, Outcome.OUT_OF_SCOPE: Why.NOT_UNDERSTOOD}
-    with services.database.connect() as connection:
+    with logged.database.connect() as connection:
         first = [(row, Why.MARKED) for row in connection.execute(marked.limit(limit))]
         rest = [
             (row, why)
@@ -83,15 +82,13 @@ def find_bad_cases(services: Services, store_ids: Sequence[str] | None, limit: i
         ]
         others = unmarked.where(log.c.outcome.not_in([outcome.value for outcome in indexed]))
         recent = connection.execute(others.limit(RECENT_TURNS)).all()
-    sure = services.settings.dialogue.sure_confidence
     rest += islice(((row, why) for row in recent if (why := _doubt(row, sure))), limit)
     rest.sort(key=lambda found: found[0].at, reverse=True)
-    view = View(services)
     return [
         BadCase(
             **summary.model_dump(exclude={"now", "conversation_id", "unreadable"}),
             why=why,
-            comment=_comment(services, row.note_id) if why is Why.MARKED else "",
+            comment=_comment(logged, row.note_id) if why is Why.MARKED else "",
         )
         for row, why in (first + rest)[:limit]
         if not (summary := view.summary(row)).unreadable
@@ -116,8 +113,8 @@ def _doubt_in(body: dict[str, Any], sure: float) -> Why | None:
     return Why.UNSURE if is_shaky or reading["move"] == Move.CLOSE_CALL else None
 
 
-def _comment(services: Services, note_id: str) -> str:
-    for note in services.log.records_of(note_id):
+def _comment(logged: Log, note_id: str) -> str:
+    for note in logged.records_of(note_id):
         with suppress(Unreadable), readable(note):
             return str(body_of(note).get("comment", ""))
     return ""

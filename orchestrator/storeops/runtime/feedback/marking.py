@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from sqlalchemy import Row, Table, func, select
 
@@ -24,9 +24,6 @@ from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.storage.columns import ID_LENGTH, stamp
 from storeops.storage.tables import examples, log
 
-if TYPE_CHECKING:
-    from storeops.evals.report import Report
-
 MAX_COMMENT = 2000
 MAX_DAYS = 366
 _MARKS = key_of("", "note", "feedback")
@@ -36,6 +33,18 @@ _TITLES = {
     "help": {"en": "Asking what it can do", "zh": "询问功能"},
     OUT_OF_SCOPE: {"en": "None of these", "zh": "以上都不是"},
 }
+
+
+class EvalReport(Protocol):
+    """What is kept of a `storeops.evals.Report`."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def at(self) -> datetime: ...
+    @property
+    def overall(self) -> Frozen: ...
+    def as_html(self) -> str: ...
 
 
 class SavedReport(Frozen):
@@ -49,7 +58,7 @@ class SavedReport(Frozen):
 
 class Feedback:
     def __init__(self, services: Services) -> None:
-        self._services = services
+        self._services, self._view = services, View(services.log, services.registry)
 
     def mark(self, turn_id: str, *, user_id: str, good: bool, comment: str = "") -> str:
         """Say whether a reply was good, and return the new log record's id. A turn's latest mark stands."""
@@ -70,7 +79,8 @@ class Feedback:
 
     def bad_cases(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[BadCase]:
         """Turns not yet reviewed or dismissed: those marked bad, then the others, each newest first."""
-        return find_bad_cases(self._services, store_ids, limit)
+        sure = self._services.settings.dialogue.sure_confidence
+        return find_bad_cases(self._services.log, self._view, sure, store_ids, limit)
 
     def intents(self, language: str = "en") -> list[tuple[str, str]]:
         """The name and title of everything that a review may choose."""
@@ -130,17 +140,15 @@ class Feedback:
                     counts.setdefault(date.fromisoformat(day), {})[Outcome(outcome).value] = count
         return counts
 
-    def save_report(self, report: "Report") -> str:
+    def save_report(self, report: EvalReport) -> str:
         """Keep an eval report for the console, and return its id."""
-        from storeops.evals.page import as_html
-
         report_id = new_id()
         row = {
             "id": report_id,
             "at": stamp(report.at),
             "title": report.title[:ID_LENGTH],
             **report.overall.model_dump(include={"cases", "passed", "wrong_writes"}),
-            "html": as_html(report),
+            "html": report.as_html(),
         }
         with self._services.database.statement() as connection:
             connection.execute(eval_reports.insert(), row)
@@ -175,7 +183,7 @@ class Feedback:
         records = self._services.log.records_of(checked_id("turn_id", turn_id))
         if not records or records[-1].kind != Kind.TURN:
             raise InvalidInput(f"There is no turn {turn_id}. Give the turn_id of a reply.")
-        return View(self._services).whole(*records)
+        return self._view.whole(*records)
 
     def _examples(self) -> Sequence[Row[Any]]:
         """Less those of a skill that has since been removed."""

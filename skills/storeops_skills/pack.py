@@ -7,12 +7,18 @@ from inspect import iscoroutinefunction
 
 from storeops import ConfigurationError, Pack, from_environment
 from storeops.sql import Database
-from storeops_skills import aftersales, history, orders, promotions, sales
+from storeops_skills import history, sales
+from storeops_skills.aftersales.opening import aftersale_open
+from storeops_skills.aftersales.questions import aftersale_query
 from storeops_skills.backends import AfterSales, Batches, Catalogue, Inventory, Orders, Promotions, Sales, Shelf
 from storeops_skills.inventory import adjusting, moving, questions
 from storeops_skills.language.claims import find_claims
 from storeops_skills.language.resolvers import CatalogueNames, OrderIds
+from storeops_skills.orders.cancelling import order_cancel
+from storeops_skills.orders.questions import order_query
 from storeops_skills.products import listing, looking_up, pricing
+from storeops_skills.promotions.enrolling import promotion_enroll
+from storeops_skills.promotions.questions import promotion_query
 from storeops_skills.roles import ROLES, may_approve
 from storeops_skills.settings import RetailSettings
 from storeops_skills.shop import Shop
@@ -33,14 +39,14 @@ NEEDS = {
     listing.product_list: (Shelf, Inventory),
     listing.product_delist: (Shelf,),
     pricing.product_change_price: (Shelf,),
-    promotions.promotion_query: (Promotions, Shelf, Sales),
-    promotions.promotion_enroll: (Promotions, Shelf, Sales),
+    promotion_query: (Promotions, Shelf, Sales),
+    promotion_enroll: (Promotions, Shelf, Sales),
     sales.sales_query: (Sales,),
     sales.sales_send_report: (Sales,),
-    orders.order_query: (Orders,),
-    orders.order_cancel: (Orders,),
-    aftersales.aftersale_query: (AfterSales, Orders),
-    aftersales.aftersale_open: (AfterSales, Orders),
+    order_query: (Orders,),
+    order_cancel: (Orders,),
+    aftersale_query: (AfterSales, Orders),
+    aftersale_open: (AfterSales, Orders),
     history.change_history: (),
 }
 """The interfaces that a backend must implement to get each skill."""

@@ -1,4 +1,4 @@
-"""After-sales cases."""
+"""Opening an after-sales case."""
 
 from typing import Annotated
 
@@ -6,7 +6,6 @@ from storeops import (
     Answer,
     Change,
     Denial,
-    Frozen,
     Proposal,
     Question,
     Reader,
@@ -14,50 +13,11 @@ from storeops import (
     Say,
     Verdict,
     Writer,
-    read_tool,
     skill,
-    write_tool,
 )
-from storeops.slots import Slot, Text
+from storeops.slots import Text
+from storeops_skills.aftersales.tools import Standing, aftersale_create, aftersale_get
 from storeops_skills.language.slots import OrderId
-from storeops_skills.records import Case, OrderStatus, Receipt
-from storeops_skills.shop import ShopCall, receipt
-
-
-class Standing(Frozen):
-    """An order's after-sales cases, with no more of the order than its status."""
-
-    order_id: str
-    status: OrderStatus
-    cases: list[Case]
-
-
-@read_tool("aftersale.handle")
-def aftersale_get(call: ShopCall, reference: str) -> Standing | None:
-    """By the id of an order or of a case."""
-    cases = list(call.backend.aftersales.cases(call, reference))
-    order = call.backend.orders.order(call, cases[0].order_id if cases else reference)
-    return Standing(order_id=order.order_id, status=order.status, cases=cases) if order else None
-
-
-@write_tool("aftersale.handle", verify=receipt, undo=None)
-def aftersale_create(call: ShopCall, order_id: str, reason: str) -> Receipt:
-    return call.backend.aftersales.open_case(call, order_id, reason)
-
-
-@skill("aftersale.handle", tools=[aftersale_get])
-def aftersale_query(
-    reader: Reader,
-    reference: Annotated[str, Slot("order", "case", description="an order's or a case's id", carries=True)],
-) -> Say:
-    standing = reader.read(aftersale_get(reference))
-    if standing is None:
-        return Denial("no_such_order")
-    named = next((case.case_id for case in standing.cases if case.case_id.lower() == reference.lower()), None)
-    reader.settle(reference=None, case_id=named, order_id=None if named else standing.order_id)
-    reader.mention("order", {standing.order_id: standing.order_id})
-    data = {"items": standing.cases[: reader.settings.page_size], "total": len(standing.cases)}
-    return Answer("cases" if standing.cases else "none", data, order_id=standing.order_id)
 
 
 class NewCase(Change):

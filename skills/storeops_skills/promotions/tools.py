@@ -1,25 +1,14 @@
-"""Promotions: which are on, whether a product qualifies, and enrolling it."""
+"""The promotion tools."""
 
 from datetime import timedelta
 from decimal import Decimal
 
 from storeops import (
-    Answer,
-    Change,
     Frozen,
-    Moved,
-    Proposal,
-    Reader,
-    Refusal,
-    Verdict,
-    Writer,
     read_tool,
-    skill,
     write_tool,
 )
 from storeops_skills import records
-from storeops_skills.language.slots import Category, Product, Promotion
-from storeops_skills.products.tools import product_get
 from storeops_skills.records import Receipt, SalesFilter
 from storeops_skills.shop import ShopCall, receipt
 
@@ -84,61 +73,3 @@ def promotion_leave(call: ShopCall, promotion_id: str, sku: str) -> Receipt:
 @write_tool("promotion.enroll", verify=receipt, undo=lambda _, promotion_id, sku: promotion_leave(promotion_id, sku))
 def promotion_join(call: ShopCall, promotion_id: str, sku: str) -> Receipt:
     return call.backend.promotions.set_enrolled(call, promotion_id, sku, True)
-
-
-@skill("promotion.read", tools=[promotion_list, promotion_assess, product_get])
-def promotion_query(
-    reader: Reader, product: Product | None = None, promotion: Promotion | None = None, category: Category | None = None
-) -> Answer:
-    wanted = [
-        each
-        for each in reader.read(promotion_list())
-        if (each.promotion_id == promotion if promotion else each.ends >= reader.today)
-        and (not category or promotion or not each.categories or category in each.categories)
-    ]
-    items = wanted[: reader.settings.page_size]
-    data = {"items": items, "total": len(wanted)}
-    if len(items) == 1:
-        reader.mention("promotion", {items[0].promotion_id: items[0].name})
-    if product is None or not items:
-        return Answer("list" if items else "none", data, today=reader.today)
-    assessments, (found,) = reader.gather(
-        promotion_assess(product, [p.promotion_id for p in items]), product_get([product], reader.language)
-    )
-    passing = [assessment.promotion for assessment in assessments if not assessment.broken]
-    if len(passing) == 1:
-        reader.mention("promotion", {passing[0].promotion_id: passing[0].name})
-    return Answer("assessed", data | {"eligible": bool(passing)}, name=found.name, assessments=assessments)
-
-
-class Enrolment(Change):
-    sku: str
-    name: str
-    promotion: records.Promotion
-
-    def check(self, reader: Reader) -> Verdict:
-        (assessment,) = reader.read(promotion_assess(self.sku, [self.promotion.promotion_id]))
-        if assessment.broken:
-            return Refusal("does_not_qualify", name=self.name, assessment=assessment)
-        if assessment.enrolled or assessment.promotion != self.promotion:
-            return Moved()
-        return Proposal("proposal", name=self.name, assessment=assessment)
-
-    def commit(self, writer: Writer) -> Answer:
-        writer.write(promotion_join(self.promotion.promotion_id, self.sku))
-        return Answer("done", name=self.name, promotion=self.promotion)
-
-
-@skill(
-    "promotion.enroll",
-    tools=[promotion_assess, product_get, promotion_join],
-    change=Enrolment,
-    covers=["promotion_query"],
-)
-def promotion_enroll(reader: Reader, product: Product, promotion: Promotion) -> Answer | Enrolment:
-    (assessment,), (found,) = reader.gather(
-        promotion_assess(product, [promotion]), product_get([product], reader.language)
-    )
-    if assessment.enrolled and "ended" not in assessment.broken:
-        return Answer("already", name=found.name, assessment=assessment)
-    return Enrolment(sku=product, name=found.name, promotion=assessment.promotion)

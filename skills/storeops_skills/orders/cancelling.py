@@ -1,0 +1,46 @@
+"""Cancelling an online order."""
+
+from storeops import (
+    Answer,
+    Change,
+    Denial,
+    Moved,
+    Proposal,
+    Reader,
+    Refusal,
+    Say,
+    Verdict,
+    Writer,
+    skill,
+)
+from storeops_skills.language.slots import OrderId
+from storeops_skills.orders.tools import order_get, order_set_status
+from storeops_skills.records import OrderStatus
+
+_CANCELLABLE = ("pending", "paid")
+
+
+class Cancellation(Change):
+    order_id: str
+    status: OrderStatus
+
+    def check(self, reader: Reader) -> Verdict:
+        order = reader.read(order_get(self.order_id))
+        if order is None or order.status != self.status:
+            return Moved()
+        return Proposal("proposal", order=order) if order.status in _CANCELLABLE else Refusal("too_late", order=order)
+
+    def commit(self, writer: Writer) -> Answer:
+        writer.write(order_set_status(self.order_id, self.status, "cancelled"))
+        return Answer("done", {"order_id": self.order_id, "status": "cancelled"}, was=self.status)
+
+
+@skill("order.manage", tools=[order_get, order_set_status], change=Cancellation, covers=["order_query"])
+def order_cancel(reader: Reader, order_id: OrderId) -> Say | Cancellation:
+    order = reader.read(order_get(order_id))
+    if order is None:
+        return Denial("no_such_order")
+    reader.settle(order_id=order.order_id)
+    if order.status == "cancelled":
+        return Answer("already", {"order_id": order.order_id, "status": order.status})
+    return Cancellation(order_id=order.order_id, status=order.status)

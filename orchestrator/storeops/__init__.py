@@ -29,7 +29,7 @@ from storeops.sdk.documents import Claim
 from storeops.sdk.pack import Pack
 from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
-from storeops.sdk.skill import Change, Verdict, skill
+from storeops.sdk.skill import Change, Made, Verdict, skill
 from storeops.sdk.tool import Call, Step, Tool, read_tool, write_tool
 
 __all__ = [
@@ -49,6 +49,7 @@ __all__ = [
     "Handoff",
     "Interrupted",
     "InvalidInput",
+    "Made",
     "Member",
     "Message",
     "ModelError",

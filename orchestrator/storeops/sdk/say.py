@@ -55,11 +55,21 @@ class Proposal(Say):
     """A change as it is shown, before → after. `approval` says why a second person must agree, if one must.
 
     `caution` is something to weigh first. If it arises only at the yes, the same change is shown again with it.
+    With `approver_store`, the approval is for anyone who may decide in that store, in place of the asker's own.
     """
 
-    def __init__(self, key: str, /, approval: Say | None = None, caution: Say | None = None, **values: Any) -> None:
+    def __init__(
+        self,
+        key: str,
+        /,
+        approval: Say | None = None,
+        caution: Say | None = None,
+        *,
+        approver_store: str | None = None,
+        **values: Any,
+    ) -> None:
         super().__init__(key, **values)
-        self.approval, self.caution = approval, caution
+        self.approval, self.caution, self.approver_store = approval, caution, approver_store
 
 
 class Moved:

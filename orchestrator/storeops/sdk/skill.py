@@ -6,8 +6,9 @@ import json
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, Self, get_type_hints
 
 from pydantic import BaseModel, create_model
 
@@ -19,6 +20,19 @@ from storeops.sdk.slot import Slot
 from storeops.sdk.tool import Tool
 
 Verdict = Proposal | Refusal | Denial | Moved
+
+
+class Made(Frozen):
+    """What came of a change's `commit`, as JSON: whatever was known only once it was written."""
+
+    turn_id: str
+    at: datetime
+    data: dict[str, Any]
+    """That of its `Answer`."""
+    keys: list[str]
+    """Each write's `call.key`, in order."""
+    results: list[Any]
+    """What each write returned."""
 
 
 class Change(Frozen):
@@ -34,6 +48,14 @@ class Change(Frozen):
     @abstractmethod
     def commit(self, writer: Writer) -> Answer:
         """Write. After a crash this runs again from the top, and finished steps return what they did before."""
+
+    def inverse(self, reader: Reader, made: Made) -> "Change | Refusal":
+        """The change that takes this one back. It is checked and committed with this skill's tools and templates."""
+        return Refusal("no_inverse")
+
+    def difference(self, reader: Reader, earlier: Self, made: Made) -> "Sequence[Change] | Refusal | None":
+        """The changes that put `earlier` right, when this one is what was meant. None if it cannot tell."""
+        return None
 
 
 def digest_of(skill: str, change: Mapping[str, Any]) -> str:

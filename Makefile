@@ -1,8 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := $(VENV)/lowest
+CORE_TESTS := tests/retail/test_demo.py tests/retail/exchange/test_import_files.py tests/storage tests/net \
+	tests/changes/test_confirmation.py tests/language tests/knowledge/test_readers.py tests/web/test_api.py
 
-.PHONY: demo test lint
+.PHONY: demo test lint lowest
 
 demo: $(VENV)/.core
 	$(BIN)/storeops demo
@@ -15,6 +18,16 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The oldest release of each dependency that pyproject.toml allows. The tests' own tools stay new.
+lowest: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
+		--extra postgres --extra mysql --extra documents --extra web --output-file $(LOWEST)/pins.txt >/dev/null
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/pins.txt --editable ".[postgres,mysql,documents,web]" \
+		aiosmtpd hypothesis playwright pytest trustme xlwt
+	$(LOWEST)/bin/pytest $(CORE_TESTS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -19,8 +19,8 @@ class Link:
         self._sockets, self._dead, self._cue = [self._listener], set(), None
         self.is_silent = False
         self.url = url.set(host="127.0.0.1", port=self._listener.getsockname()[1]).render_as_string(False)
-        if url.get_backend_name() == "postgresql":
-            self.url += "?sslmode=disable"  # So that a cue can be seen.
+        # In the clear, so that a cue can be seen.
+        self.url += "?sslmode=disable" if url.get_backend_name() == "postgresql" else "?ssl_disabled=true"
         threading.Thread(target=self._accept, daemon=True).start()
 
     def fall_silent(self, at=None):

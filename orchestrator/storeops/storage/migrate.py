@@ -63,7 +63,7 @@ def _locked(connection: Connection) -> Iterator[None]:
     if connection.dialect.name not in ("mysql", "mariadb"):
         yield
         return
-    name = "MD5(CONCAT(DATABASE(), '.storeops'))"
+    name = "LEFT(CONCAT('storeops.', DATABASE()), 64)"  # The longest that a lock's name may be.
     connection.exec_driver_sql(f"SELECT GET_LOCK({name}, {_TIMEOUT_SECONDS})")
     try:
         yield

@@ -33,8 +33,8 @@ class Listed:
         return "1"
 
 
-def setting(products=(), store="S1", vocabulary=None):
+def setting(products=(), max_options=5):
     """An empty scene, whose `about` gives one for any text."""
-    member = Member(user_id="u", name="", store=Store(id=store, name=""), role="clerk")
+    member = Member(user_id="u", name="", store=Store(id="S1", name=""), role="clerk")
     call = Call(Shop(Listed(list(products))), member, WEDNESDAY, float("inf"))
-    return Scene("", "", [], Lexicon({}), vocabulary or Everyday, call, 5)
+    return Scene("", "", [], Lexicon({}), Everyday, call, max_options)

@@ -10,6 +10,7 @@ from random import Random
 
 import click
 
+from storeops import Settings
 from storeops_skills.language.resolvers import CatalogueNames
 from storeops_skills.records import Product
 from tests.benchmarks.catalogue import catalogue, stock_question
@@ -79,17 +80,22 @@ def outcome(mention, sku):
     return "another" if mention and mention.is_resolved else "missed"
 
 
+def letters(name):
+    return tuple(sorted(name.replace(" ", "")))
+
+
 def accuracy(size):
-    """A short name that is, letter for letter, some product's whole name is no test: that product wins by rule."""
+    """A short name that is some product's whole name, in any order, is no test: that product wins by rule."""
     items, random = twins(size), Random(0)
-    scene = setting(Product(sku=f"T{n}", name=item.name, category=item.good) for n, item in enumerate(items))
-    whole_names, counts = {item.name for item in items}, {}
+    products = [Product(sku=f"T{n}", name=item.name, category=item.good) for n, item in enumerate(items)]
+    scene = setting(products, Settings().dialogue.max_options)
+    whole_names, counts = {letters(item.name) for item in items}, {}
     for name, shorten in SHORTENINGS.items():
         short = [(f"T{n}", shorten(items[n], random)) for n in random.sample(range(len(items)), 1000)]
         counts[name] = Counter(
             outcome(RESOLVER.resolve(scene.about(words), ["product"]), sku)
             for sku, words in short
-            if words not in whole_names
+            if letters(words) not in whole_names
         )
     counts["all"] = sum(counts.values(), Counter())
     outcomes = ["found", "offered", "another", "missed"]

@@ -17,6 +17,7 @@ vine|Vine Tomatoes Loose|Veg|kg||||00352
 cola|Fizzo Cola 330ml|Drinks|can|Fizzo||049900000413
 cola2|Fizzo Cola 2L|Drinks|bottle|Fizzo||0049900000420
 diet|Diet Lemonade 2L|Drinks|bottle|Fizzo
+yog|Greek Yoghurt|Chilled|pot
 tea|Moor Tea Bags 80|Grocery|box
 flakes|Sunup Cornflakes 500g|Grocery|box
 peas|Garden Peas 900g|Frozen|bag
@@ -59,6 +60,7 @@ def each(table):
 
 NAMED = {
     "semi4": "4 pint semi|semi skimmed 4pt|four pint semis|the 4-pint semi-skimmed milk|milk semi 4",
+    "cola cola2": "fizzo cola",
     "semi2 semi4": "semis|Dale semi|semiskimmed",
     "semi2 semi4 whole4": "milk|all the milk|dale dairy",
     "tinned": "chopped toms|tomatoes chopped|choped tomatos|a tin of chopped tomatoes",
@@ -67,6 +69,7 @@ NAMED = {
     "cola": "0049900000413|33cl cola|cola 330",
     "diet": "fizzo lemonade|diet lemonaed",
     "choc": "minster choc|choc",
+    "yog": "yogurt",
     "tea": "teabags",
     "flakes": "corn flakes",
     "peas": "frozen peas",
@@ -97,7 +100,7 @@ def test_a_name_is_found_as_people_give_it(text, skus):
 
 OFFERED = {
     "cola cola2": "diet cola|cherry cola|cola 500ml",
-    "beef": "ginger beer",
+    "beef": "ginger beer|ginger beers",
     "bangers": "sausage rolls",
     "乐": "无糖可乐|可乐2L|大瓶可乐",
     "刷 童刷": "青禾牙刷999|青禾电动牙刷",

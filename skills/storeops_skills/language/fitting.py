@@ -1,17 +1,19 @@
 """Which products a set of words fits: every word must be in the name, or be one that names nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from storeops.slots import Strength
-from storeops_skills.language.index import Keys, ProductIndex, is_size
+from storeops_skills.language.index import Keys, ProductIndex
 from storeops_skills.language.tokens import Token
 from storeops_skills.language.units import SORT_WORDS, UNIT_WORDS, base_units_in
 
 Skus = frozenset[str]
 _COMPARED_ONE_BY_ONE = 300
 _SHORT_WORD = 3
+_FEW = 8
 
 
 class Fit(NamedTuple):
@@ -25,11 +27,13 @@ class Fitter:
     """One way to read a span, against one index."""
 
     def __init__(self, index: ProductIndex, tokens: Sequence[Token], is_everyday: Callable[..., bool]) -> None:
-        self._index, self._tokens, self._is_everyday = index, tokens, is_everyday
+        self._index, self._tokens = index, tokens
+        # A word that requests use now and then may well be a food that some example spoke of.
+        self._is_everyday = partial(is_everyday, frequent=True)
         self._keys = tuple(token.key for token in tokens)
         self._pairs = [self._in_a_pair(at) for at in range(len(tokens))]
         self._packing = {at for at in range(len(tokens)) if self._is_packing(at)}
-        idle = self._packing | self._everyday()
+        idle = self._packing | {at for at in range(len(tokens)) if self._is_idle(at)}
         self.needed = [at for at in range(len(tokens)) if at not in idle]
         """The places of the words that a product must have."""
 
@@ -57,28 +61,36 @@ class Fitter:
         if not (skus := self._sold_that_way(skus, ignored)):
             return None
         doubted = [at for at in ignored if at not in self._packing and self._may_describe(at)]
-        is_guess = is_short_form or bool(others or doubted)
-        skus, is_exact = self._closest(skus, tuple(keys[at] for at in used))
+        said, fitting = tuple(keys[at] for at in used), len(skus)
+        whole = self._said_whole(skus, said)
+        skus, is_exact = whole or self._being(skus, said), bool(whole)
+        is_guess = is_short_form or bool(others or doubted) or (not whole and len(skus) == 1 < fitting)
         strength = Strength.PLAIN if is_guess else Strength.EXACT if is_exact else Strength.PARTIAL
-        is_everyday = not self.needed and not is_exact and self._is_everyday(" ".join(keys), frequent=True)
+        is_everyday = not self.needed and not is_exact and self._is_everyday(" ".join(keys))
         return Fit(skus, Strength.WEAK if is_everyday else strength, is_guess, bool(set(ignored) - self._packing))
 
     def nearest(self) -> Skus:
         """The products that have most of the words, and among equals the later ones, which say what the thing is."""
         clues = {at: skus for at in self.needed if (skus := self._clue(at))}
-        best: tuple[tuple[int, int], Skus] = (0, 0), frozenset()
-        for seed in (at for at in clues if self._tokens[at].kind in ("word", "character")):
+        rivals: list[tuple[int, Skus]] = []
+        for seed in (at for at in reversed(clues) if self._tokens[at].kind in ("word", "character")):
             skus, shared = clues[seed], 0
             for clue in reversed(clues.values()):
                 if narrowed := skus & clue:
                     skus, shared = narrowed, shared + 1
-            best = max(best, ((shared, seed), skus), key=lambda found: found[0])
-        return best[1]
+            rivals.append((shared, skus))
+        most = max((shared for shared, _ in rivals), default=0)
+        best = [skus for shared, skus in rivals if shared == most]
+        together = frozenset().union(*best)
+        return together if len(together) <= _FEW else best[0]
 
     def _clue(self, at: int) -> Skus:
+        key = self._keys[at]
         if self._tokens[at].kind != "character":
-            return self._index.having(self._keys[at])
-        return self._pairs[at] or (self._index.ending_with(self._keys[at]) if at == self.needed[-1] else frozenset())
+            return self._index.having(key)
+        if key in UNIT_WORDS and at < len(self._keys) - 1:
+            return frozenset()
+        return self._pairs[at] or self._index.ending_with(key)
 
     def _in_a_pair(self, at: int) -> Skus:
         before, after = (
@@ -96,29 +108,20 @@ class Fitter:
             return token.key in UNIT_WORDS and (is_counted or not (self._pairs[at] or is_last))
         return token.key in UNIT_WORDS or token.key in SORT_WORDS
 
-    def _everyday(self) -> set[int]:
-        """The places of everyday words. One that the catalogue uses too may be what tells two products apart."""
-        index, found = self._index, set[int]()
-        for at, token in enumerate(self._tokens):
-            if token.kind == "word" and not index.ending_with(token.key):
-                is_listed = token.key in index.words
-                if (not is_listed or len(token.key) <= _SHORT_WORD) and self._is_everyday(
-                    token.key, frequent=is_listed
-                ):
-                    found.add(at)
-        loose = [token.kind == "character" and not self._pairs[at] for at, token in enumerate(self._tokens)]
-        for is_loose, places in groupby(range(len(loose)), loose.__getitem__):
-            run = list(places) if is_loose else []
-            for at in run:
-                key = self._keys[at]
-                pairs = (
-                    "".join(self._keys[start : start + 2]) for start in (at - 1, at) if {start, start + 1} <= {*run}
-                )
-                if any(map(self._is_everyday, pairs)) or (
-                    not index.having(key) and self._is_everyday(key, frequent=True)
-                ):
-                    found.add(at)
-        return found
+    def _is_idle(self, at: int) -> bool:
+        """Whether it is an everyday word. One that the catalogue uses too may be what tells two products apart."""
+        index, (key, kind, _, _) = self._index, self._tokens[at]
+        if kind == "word":
+            is_listed = key in index.words and (len(key) > _SHORT_WORD or bool(index.ending_with(key)))
+            return not is_listed and self._is_everyday(key)
+        if kind != "character" or self._pairs[at]:
+            return False
+        return self._is_in_a_phrase(at) or (not index.having(key) and self._is_everyday(key))
+
+    def _is_in_a_phrase(self, at: int) -> bool:
+        """Whether it makes an everyday word with a neighbour that is no part of a name."""
+        beside = (other for other in (at - 1, at + 1) if 0 <= other < len(self._keys) and not self._pairs[other])
+        return any(self._is_everyday("".join(self._keys[min(at, other) :][:2])) for other in beside)
 
     def _least_idle(self) -> list[int]:
         """Where every word is an everyday one or a unit, those that end some name: "rolls"."""
@@ -128,8 +131,7 @@ class Fitter:
         """A lone character is everyday in some word or other, and may still say which sort: the 白 of 白葡萄酒."""
         if self._tokens[at].kind != "character":
             return self._keys[at] in self._index.words
-        beside = (self._keys[start : start + 2] for start in (at - 1, at) if 0 <= start < len(self._keys) - 1)
-        return not any(self._is_everyday("".join(pair)) for pair in beside)
+        return not self._is_in_a_phrase(at)
 
     def _as_words(self, skus: Skus, needed: list[int]) -> tuple[Skus, bool]:
         """Chinese characters must stand in a name in pairs as typed, or else in order, as a short form has them."""
@@ -164,21 +166,19 @@ class Fitter:
             return skus
         return skus if any(base_units_in(self._index.products[sku], last) for sku in skus) else frozenset()
 
-    def _closest(self, skus: Skus, said: Keys) -> tuple[Skus, bool]:
-        """Those whose whole name was said, with its size or without; else those that are the thing said."""
+    def _said_whole(self, skus: Skus, said: Keys) -> Skus:
+        """Those whose whole name was said, in any order."""
+        index, words = self._index, sorted(said)
+        if (whole := skus.intersection(index.whole_names.get(said, ()))) or len(skus) > _COMPARED_ONE_BY_ONE:
+            return whole
+        return frozenset(sku for sku in skus if any(sorted(name) == words for name in index.names_of[sku]))
+
+    def _being(self, skus: Skus, said: Keys) -> Skus:
+        """One word says what a thing is: milk chocolate is not milk. Within a category, word order says too little."""
         index = self._index
-        if whole := skus.intersection(index.whole_names.get(said, ())):
-            return whole, True
-        if 1 < len(skus) <= _COMPARED_ONE_BY_ONE:
-            words = set(said)
-            unsaid = [(sku, set(name) - words) for sku in skus for name in index.names_of[sku] if words <= set(name)]
-            if whole := frozenset(sku for sku, rest in unsaid if not rest):
-                return whole, True
-            if but_for_size := frozenset(sku for sku, rest in unsaid if all(map(is_size, rest))):
-                return but_for_size, False
         is_one_word = len(said) == 1 or (len(said) == 2 and not any(key.isascii() for key in said))
-        if is_one_word and (things := skus & index.ending_with(said[-1])) and len(things) < len(skus):
-            # Milk chocolate is not milk. Within a category, the order of a name's words is too loose to go by.
-            categories = {index.products[sku].category for sku in things} | {""}
-            return frozenset(sku for sku in skus if index.products[sku].category in categories), False
-        return skus, False
+        things = skus & index.ending_with(said[-1]) if is_one_word else skus
+        if len(things) in (0, len(skus)):
+            return skus
+        categories = {index.products[sku].category for sku in things} | {""}
+        return frozenset(sku for sku in skus if index.products[sku].category in categories)

@@ -109,6 +109,7 @@ def _common_words() -> frozenset[str]:
     return frozenset(word for word, uses in SpellChecker().word_frequency.items() if uses >= _COMMON_WORD)
 
 
+@cache
 def _sounds(character: str) -> list[str]:
     from pypinyin import Style, pinyin
 

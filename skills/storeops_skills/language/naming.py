@@ -14,6 +14,7 @@ from storeops_skills.language.tokens import Token, stem, tokenize, tokenize_mess
 _LONGEST_SPAN = 200
 _MOST_TOKENS = 40
 _LONGEST_GROUP = 8
+_SHORTEST_VARIANT = 5
 _CODE = re.compile(r"[A-Za-z\d]+(?:[-_./][A-Za-z\d]+)*")
 
 
@@ -108,7 +109,7 @@ class _Span:
             longer = guesser.clipped_to(key)
             slips = guesser.misspelt_as(key) + guesser.misspelt_as(typed) if unlisted else []
             if not offering and (longer or slips) and is_a_word(typed):
-                longer, slips = longer if has_company else [], []
+                longer, slips = longer if has_company else [], [word for word in slips if _is_variant(key, word)]
             shorter = guesser.abbreviating(key) if has_company and not slips else []
             others[at] = frozenset().union(*map(index.having, {key, *longer, *slips, *shorter}))
         return self._typed.fit(others=others) if any(others.values()) else None
@@ -120,7 +121,9 @@ class _Span:
         if found and (self._is_everyday(text) or (len(text) > 2 and is_a_word(text))):
             return None
         keys = [token.key for token in tokens]
-        for at in (at for at in range(len(tokens)) if tokens[at].kind == "character"):
+        characters = [at for at in range(len(tokens)) if tokens[at].kind == "character"]
+        strange = [at for at in characters if at in self._typed.needed and not self._index.having(keys[at])]
+        for at in (strange or characters) if len(strange) < 2 else ():
             for other in guesser.sounding_like(keys[at]):
                 pairs = pairwise([*keys[max(at - 1, 0) : at], other, *keys[at + 1 : at + 2]])
                 if any(self._index.having(*pair) for pair in pairs):
@@ -130,3 +133,9 @@ class _Span:
 
     def _text(self, token: Token) -> str:
         return self._scene.text[token.start : token.end]
+
+
+def _is_variant(word: str, other: str) -> bool:
+    """Two spellings of one word differ by a letter in the middle, as yogurt and yoghurt do."""
+    is_long = min(len(word), len(other)) >= _SHORTEST_VARIANT
+    return is_long and len(word) != len(other) and (word[:3], word[-1]) == (other[:3], other[-1])

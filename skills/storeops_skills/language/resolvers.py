@@ -46,7 +46,7 @@ class OrderIds(Resolver):
 
     kinds = ("order", "case", "purchase")
     _CODE = re.compile(
-        r"(?<![a-z\d.])(?:[a-z]+[-_]?(?:[a-z]+[-_]?)?\d{2}[a-z\d]*(?:[-_][a-z\d]+)*|\d{3,}(?:-\d{3,})*)(?![a-z\d]|\.\d)"
+        r"(?<![a-z\d.])(?:[a-z]++[-_]?(?:[a-z]++[-_]?)?\d{2}[a-z\d]*(?:[-_][a-z\d]+)*|\d{3,}(?:-\d{3,})*)(?![a-z\d]|\.\d)"
     )
 
     def find(self, scene: Scene) -> Iterator[Mention]:

@@ -99,7 +99,8 @@ def test_a_name_is_found_as_people_give_it(text, skus):
 
 
 OFFERED = {
-    "cola cola2": "diet cola|cherry cola|cola 500ml",
+    "cola cola2 diet": "diet cola",
+    "cola cola2": "cherry cola|cola 500ml",
     "beef": "ginger beer|ginger beers",
     "bangers": "sausage rolls",
     "乐": "无糖可乐|可乐2L|大瓶可乐",

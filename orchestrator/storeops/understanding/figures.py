@@ -91,7 +91,7 @@ class Periods(Resolver):
 
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         dates = read_period(scene.text, scene.call.today) if "period" in kinds else None
-        return dates and scene.mention("period", 0, len(scene.text), _days(dates))
+        return scene.mention("period", 0, len(scene.text), _days(dates)) if dates else None
 
 
 def _days(dates: Dates) -> dict[str, object] | None:

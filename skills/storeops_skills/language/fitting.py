@@ -40,8 +40,8 @@ class Fitter:
     def fit(self, within: Skus | None = None, others: Mapping[int, Skus] | None = None) -> Fit | None:
         """`others` gives, by place, the products that have what a word may stand for."""
         index, keys = self._index, self._keys
-        if within is None and (whole := index.whole_names.get(keys)):
-            return Fit(frozenset(whole), Strength.EXACT)
+        if within is None and (named := index.whole_names.get(keys)):
+            return Fit(frozenset(named), Strength.EXACT)
         needed = self.needed or self._least_idle()
         if not needed:
             return None

@@ -207,6 +207,10 @@ def test_a_turn_taken_off_its_subject_or_put_under_another_is_caught(day):
         ("body", '"user_id":"clerk"', '"user_id":"clerk2"'),
         ("body", '"approved_by":"regional"', '"approved_by":"manager"'),
         ("body", "报损", "补货"),
+        ("body", " → ", " → 9"),
+        ("body", '"skill":"', '"skill":"x'),
+        ("body", '"subjects":[', '"subjects":["D004",'),
+        ("body", '"asked_at":"2026', '"asked_at":"2025'),
         ("body", "{", "["),
     ],
 )

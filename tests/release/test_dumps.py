@@ -79,6 +79,7 @@ def test_the_log_is_searched_and_still_verifies_once_it_has_grown(restored, dump
     talk(restored, "yes", conversation="shown")
     after = restored.audit.verify(checkpoint)
     assert (before.problem, after.problem) == (None, None)
+    assert any("release 0.1.0" in caveat for caveat in before.caveats) == (dump.stem == "0.1.0")
     assert after.ok and after.keyed and after.records > before.records
 
 

@@ -44,6 +44,8 @@ class Derived:
             self._last_id: int = connection.scalar(select(func.max(log.c.id))) or 0
         self._subjects_sum = 0
         self._prompts: set[str] = set()
+        self.undigested_changes = 0
+        """Those whose record, as 0.1.0 wrote it, does not vouch for their before → after."""
 
     def expect(self, record: Row[Any]) -> None:
         self._prompts.update(_PROMPT.findall(str(record.body)))
@@ -90,6 +92,8 @@ class Derived:
         for row in stream(self._database, entries, [history.c.turn_id]):
             if not _agrees_with_its_record(row):
                 yield Fault(f"The change history differs from the log on turn {row.turn_id}.", str(row.turn_id))
+            elif "history_digest" not in body_of(row):
+                self.undigested_changes += 1
         unlisted = ~exists().where(history.c.turn_id == log.c.turn_id)
         changes = select(log.c.at, log.c.id, log.c.turn_id, unlisted.label("is_unlisted"))
         for row in stream(self._database, changes.where(log.c.outcome == Outcome.DONE.value), (log.c.at, log.c.id)):
@@ -107,7 +111,7 @@ class Derived:
 
 
 def _agrees_with_its_record(row: Row[Any]) -> bool:
-    """On who asked, in what words, who approved, where and when."""
+    """On who asked, in what words, who approved, where, when, and what was changed."""
     if row.outcome != Outcome.DONE:
         return False
     try:
@@ -118,6 +122,7 @@ def _agrees_with_its_record(row: Row[Any]) -> bool:
     now = datetime.fromisoformat(body["request"]["now"])
     return (
         all(getattr(listed, field) == value for field, value in logged)
+        and body.get("history_digest") in (None, listed.digest())
         and (listed.turn_id, row.listed_store_id, row.listed_at) == (row.turn_id, row.store_id, stamp(listed.at))
         and listed.at == now.replace(tzinfo=now.tzinfo or listed.at.tzinfo)
     )

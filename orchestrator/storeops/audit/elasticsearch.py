@@ -22,7 +22,7 @@ _TYPES = {
     "boolean": ("unreadable",),
     "text": ("text", *_FREE_FORM),
 }
-_OBJECTS = {
+_OBJECTS: dict[str, dict[str, tuple[str, ...]]] = {
     "change": {"keyword": ("user_id", "approved_by"), "text": ("name", "words", "approver_name")},
     "transitions": {"keyword": ("source", "dest", "trigger"), "text": ("reason",), "date": ("at",)},
     "journal": {"keyword": ("stage", "tool", "key")},

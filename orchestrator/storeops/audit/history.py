@@ -1,5 +1,7 @@
 """The changes that were made: who asked, in what words, who approved, before and after."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
@@ -30,6 +32,11 @@ class Origin(Frozen):
 class PastChange(Origin):
     turn_id: str
     at: datetime
+
+    def digest(self) -> str:
+        """For the turn's signed record: of the fields that nothing else in that record gives."""
+        parts = [self.skill, self.language, self.asked_at.isoformat(), self.shown, self.subjects]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 class History(Frozen):

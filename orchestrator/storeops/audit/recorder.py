@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from storeops.audit.log import Effect, Head, Kind, Log
 from storeops.core.machine import Transition
@@ -22,6 +22,8 @@ class Entry(TypedDict):
     reply: Reply
     secrets: list[str]
     milliseconds: float
+    history_digest: NotRequired[str]
+    """Of its line in the change history, whose table is not signed."""
 
 
 class Recorder:

@@ -170,6 +170,8 @@ class _Walk:
             "Notes from before the first keyed record, such as an import, have plain hashes only. "
             "`storeops audit seal` signs them.": self._last_unkeyed_note is not None,
             f"Records pruned: {self._pruned}, the last logged at {self._pruned_until}.": self._pruned,
+            f"Changes logged by release 0.1.0, whose before → after in the change history nothing vouches for: "
+            f"{self._derived.undigested_changes}.": self._derived.undigested_changes,
             "Without a checkpoint, a cut tail or a removed conversation would not show.": checkpoint is None,
         }
         return [caveat for caveat, applies in caveats.items() if applies]

@@ -86,4 +86,6 @@ class Committer:
             return self.reach.draft.end(Outcome.CANCELLED, answer, answer.data)
         made = history.PastChange(**dict(progress.origin), turn_id=caller.request.turn_id, at=caller.now)
         ending = self.reach.draft.end(Outcome.DONE, answer, answer.data)
-        return ending._replace(effects=[partial(history.add, made, caller.member.store.id)])
+        return ending._replace(
+            effects=[partial(history.add, made, caller.member.store.id)], history_digest=made.digest()
+        )

@@ -15,6 +15,7 @@ class Outgoing:
     notifier: Notifier | None
     messages: list[Message] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
+    history_digest: str | None = None
 
     def notify(self, member: Member, subject: Say, text: Say, language: str | None = None) -> None:
         render = self.draft.render

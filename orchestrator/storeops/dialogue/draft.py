@@ -27,6 +27,7 @@ class Ending(NamedTuple):
     waiting: Waiting | None = None
     effects: Sequence[Effect] = ()
     messages: Sequence[Message] = ()
+    history_digest: str | None = None
 
 
 class Draft:

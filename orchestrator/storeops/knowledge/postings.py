@@ -94,8 +94,8 @@ def _impacts(texts: Sequence[Sequence[Terms]], weights: Weights, means: list[flo
     counts = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), (len(fields), len(own)))
     counts.sum_duplicates()
     context, title, body = (counts[at::3] for at in range(3))
-    parts = map(_saturated, (title, body, context + title + body), weights, means)
-    return own, sum(parts).copy()  # A sum keeps room for all the entries of its parts.
+    in_title, in_body, in_both = map(_saturated, (title, body, context + title + body), weights, means)
+    return own, (in_title + in_body + in_both).copy()  # A sum keeps room for all the entries of its parts.
 
 
 def _saturated(counts: sparse.csr_matrix, weight: float, mean_length: float) -> sparse.csr_matrix:

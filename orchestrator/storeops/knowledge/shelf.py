@@ -159,7 +159,7 @@ class Shelf:
             yield connection
 
 
-def _document(row: Row[Any]) -> Document:
+def _document(row: "Row[*tuple[Any, ...]]") -> Document:
     fields = dict(zip(Document.model_fields, row, strict=False))
     return Document.model_validate(fields | {"source": row.source.partition("/")[0], "store_id": row.store_id or None})
 

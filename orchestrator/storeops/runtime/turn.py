@@ -131,6 +131,8 @@ class Turn:
             secrets=sorted(self._topics.secrets),
             milliseconds=round((time.perf_counter() - self._started) * 1000, 2),
         )
+        if self._outgoing.history_digest:
+            entry["history_digest"] = self._outgoing.history_digest
         memory = finished.memory.model_dump_json(exclude_defaults=True)
         self._recorder.finish(entry, memory, self._topics.subjects, effects)
         if messages:

@@ -16,4 +16,5 @@ class Answering:
     def __call__(self, ending: Ending) -> Finished:
         self.outgoing.effects += ending.effects
         self.outgoing.messages += ending.messages
+        self.outgoing.history_digest = ending.history_digest
         return Finished(ending.reply, self.next_memory.build())

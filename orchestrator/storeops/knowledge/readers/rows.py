@@ -30,7 +30,7 @@ def table(rows: Iterable[Row]) -> Iterator[Block]:
     header = _without_errors(filled[start][1])
     if _is_two_rows(*(cells for _, cells in filled[start : start + 3])):
         start += 1
-        groups = accumulate(header, lambda left, own: own or left)
+        groups = accumulate(header, _own_or_left)
         header = [" ".join(names).strip() for names in zip_longest(groups, filled[start][1], fillvalue="")]
     question, answer = _column(_QUESTION, header), _column(_ANSWER, header)
     for line, cells in filled[start + 1 :]:
@@ -74,6 +74,10 @@ def _is_two_rows(top: Sequence[str], second: Sequence[str] = (), third: Sequence
         return False
     columns = list(zip_longest(top, second, third, fillvalue=""))[1:]
     return any(not group and name and _DIGIT.search(value) for group, name, value in columns)
+
+
+def _own_or_left(left: str, own: str) -> str:
+    return own or left
 
 
 def _column(name: re.Pattern[str], header: Sequence[str]) -> int | None:

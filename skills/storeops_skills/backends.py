@@ -35,7 +35,7 @@ from storeops_skills.records import (
 )
 
 __all__ = [
-    "AfterSales", "Batches", "Catalogue", "Inventory", "Orders", "Promotions", "Receipts", "Sales", "Shelf",
+    "AfterSales", "Batches", "Catalogue", "Inventory", "Orders", "Promotions", "Receipts", "Sales", "Sets", "Shelf",
     "Versioned",
 ]  # fmt: skip
 
@@ -53,6 +53,15 @@ class Catalogue(Protocol):
 class Versioned(Protocol):
     def catalogue_version(self, call: Call) -> str:
         """Any text that changes when products or promotions do. Without it they are reread each minute."""
+
+
+@runtime_checkable
+class Sets(Protocol):
+    def members(self, call: Call, store_ids: Sequence[str], kind: str, id_: str, listed: bool) -> Sequence[str]:
+        """The SKUs, sorted, that any of the stores carries (with `listed`, has on sale) in a set.
+
+        `kind` is category, brand, supplier, promotion or all. Without this, sets are worked out more slowly.
+        """
 
 
 class Receipts(Protocol):
@@ -147,3 +156,4 @@ class Promotions(Receipts, Protocol):
 
 
 INTERFACES: tuple[type, ...] = (Catalogue, Inventory, Batches, Shelf, Sales, Orders, AfterSales, Promotions)
+INTERFACES += (Sets,)

@@ -46,6 +46,8 @@ class Product(Frozen):
     brand: str = ""
     supplier: str = ""
     plu: str = ""
+    lead_days: int | None = None
+    """How long the supplier takes. None means the setting's default."""
 
     def name_in(self, language: str) -> str:
         """The name, after an alias that the user can read if the name is in the other script."""

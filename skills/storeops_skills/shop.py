@@ -22,6 +22,7 @@ class Shop:
         self.orders: backends.Orders = backend
         self.aftersales: backends.AfterSales = backend
         self.promotions: backends.Promotions = backend
+        self.sets: backends.Sets = backend
         self.receipts: backends.Receipts = backend
         self._offered = {interface for interface in backends.INTERFACES if isinstance(backend, interface)}
         self._version = backend.catalogue_version if isinstance(backend, backends.Versioned) else None

@@ -1,5 +1,6 @@
 """The conformance suite passes the SQL default, and names the fault of each broken backend."""
 
+import re
 import threading
 import uuid
 from contextlib import suppress
@@ -206,7 +207,8 @@ def test_a_finding_gives_the_figures_and_the_data_is_put_back(demo):
     text = str(check(MovesLineByLine(demo)))
 
     assert f"D001 on hand is {before['on_hand'] + 4:.0f} and should be {before['on_hand'] + 2:.0f}" in text
-    assert text.endswith("37 of 38 checks passed.")
+    passed, total = re.search(r"(\d+) of (\d+) checks passed.$", text).groups()
+    assert int(passed) == int(total) - 1
     assert snapshot(Shop(SqlBackend(demo)), DEMO_NOW)["inventory"]["S01", "D001"]["on_hand"] == before["on_hand"]
 
 

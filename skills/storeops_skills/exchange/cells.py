@@ -19,7 +19,7 @@ from storeops_skills.sql.portable import LARGEST
 
 Value = TypeVar("Value")
 
-NUMBERS: tuple[Kind, ...] = ("number", "size", "share")
+NUMBERS: tuple[Kind, ...] = ("number", "size", "share", "days")
 DATES: tuple[Kind, ...] = ("day", "moment")
 NO_VALUE = frozenset({"", "-", "--", "—", "–", "/", "n/a", "na", "#n/a", "null", "none", "nan", "\\n", "无"})
 """What stands for a blank among numbers and dates. In a column of text these are text."""
@@ -28,6 +28,7 @@ _NOT_FOUND = "#N/A"  # A look-up that found nothing is a blank in any column.
 _FORMULA_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _FORMATTED = re.compile(r"(\d+|\d{1,3}(?:[,.'’\s]\d{3})+)(?:[.,]00?)?")
+_MOST_DAYS = 3650
 _BAR = re.compile("[|｜]")
 
 
@@ -52,6 +53,10 @@ class Cells:
             "role": partial(_choice, "role"),
             "order_status": partial(_choice, "order_status"),
             "case_status": partial(_choice, "case_status"),
+            "purchase_status": partial(_choice, "purchase_status"),
+            "movement_kind": partial(_choice, "movement_kind"),
+            "reason": lambda text: words.choices("reason").get(words.plain(text)) or _text(text),
+            "days": self._days,
             "number": self._number,
             "size": self._size,
             "share": self._share,
@@ -90,6 +95,11 @@ class Cells:
         if (value := self._number(text)) < 0:
             raise BadCell(f"{quoted(text)} cannot be negative.")
         return value
+
+    def _days(self, text: str) -> int:
+        if (value := self._size(text)) % 1 or value > _MOST_DAYS:
+            raise BadCell(f"{quoted(text)} is not a whole number of days up to {_MOST_DAYS:,}.")
+        return int(value)
 
     def _share(self, text: str) -> Decimal:
         value = self._number(text[:-1]) / 100 if text.endswith(("%", "％")) else self._number(text)

@@ -1,4 +1,4 @@
-"""The ten tables as CSV files, all from one moment."""
+"""The tables as CSV files, all from one moment."""
 
 import csv
 from collections.abc import Iterator
@@ -85,6 +85,7 @@ def _rows(connection: Connection, layout: Layout, known: Known) -> Iterator[dict
 def _query(layout: Layout) -> AnySelect:
     stored = {column.name: column for part in reversed(layout.parts) for column in part.table.c}
     key = [stored[stored_name(name)] for name in layout.columns if name in layout.parts[-1].key]
+    key += [stored[name] for name in layout.parts[-1].numbered]
     query = select(*(stored[stored_name(name)] for name in layout.columns)).order_by(
         *(CodePoints(column) if isinstance(column.type, String) else column for column in key)
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from storeops import InvalidInput
 from storeops_skills.exchange import words
-from storeops_skills.exchange.layouts import INVENTORY, LAYOUTS, ORDERS, PRODUCTS, SALES, STORES, Layout
+from storeops_skills.exchange.layouts import INVENTORY, LAYOUTS, MOVEMENTS, ORDERS, PRODUCTS, SALES, STORES, Layout
 from storeops_skills.exchange.report import Options, quoted
 from storeops_skills.exchange.sheets import Sheet
 
@@ -72,7 +72,7 @@ class Header:
         key = set(self.layout.parts[0].key)
         if self.layout is ORDERS and {"quantity", "amount"} & self.given:
             key.add("sku")
-        return self.layout is not SALES and key <= self.given and bool(self.places.keys() - key)
+        return self.layout not in (SALES, MOVEMENTS) and key <= self.given and bool(self.places.keys() - key)
 
     @property
     def rank(self) -> tuple[bool, int, int]:

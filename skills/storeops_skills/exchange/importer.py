@@ -14,6 +14,7 @@ from storeops_skills.exchange.headers import Header, NoTable, find_headers
 from storeops_skills.exchange.known import Known
 from storeops_skills.exchange.layouts import LAYOUTS, PRODUCTS, PROMOTIONS
 from storeops_skills.exchange.loader import Checked, Loader
+from storeops_skills.exchange.movements import MovementNumbers
 from storeops_skills.exchange.report import Ambiguous, BadCell, ImportReport, Options, Problem, quoted
 from storeops_skills.exchange.rows import Rows
 from storeops_skills.exchange.sheets import SUFFIXES, read_file
@@ -102,10 +103,12 @@ def _import_no(connection: Connection) -> int:
 
 
 def _read(destination: Destination, sheets: list[list[Header]], report: ImportReport) -> None:
+    numbers = MovementNumbers(destination)
     for headers in sheets:
-        _SheetImport(destination, headers, report).run()
+        _SheetImport(destination, headers, report, numbers).run()
         if report.invalid and not headers[0].options.skip_invalid:
             raise _refusal(report, "Correct them, or leave them out with --skip-invalid.")
+    numbers.drop_replaced()
     if report.invalid and not report.rows:
         raise _refusal(report, "No row is valid.")
 
@@ -121,7 +124,9 @@ def _announce(connection: Connection, report: ImportReport) -> None:
 
 
 class _SheetImport:
-    def __init__(self, destination: Destination, headers: list[Header], report: ImportReport) -> None:
+    def __init__(
+        self, destination: Destination, headers: list[Header], report: ImportReport, numbers: MovementNumbers
+    ) -> None:
         self._report = report
         self._options = options = headers[0].options
         self._label = headers[0].sheet.label
@@ -132,7 +137,7 @@ class _SheetImport:
             raise InvalidInput(f"--store names the unknown store {quoted(options.store)}. Import the stores first.")
         cells = Cells(options, self._rows.cells_of, headers[0].sheet.separator)
         defines = ["sku"] if headers[0].layout is PRODUCTS else []
-        self._loaders = [Loader(destination, header, cells, known, defines) for header in headers]
+        self._loaders = [Loader(destination, header, cells, known, defines, numbers) for header in headers]
         self._stock_places = {*headers[-1].places.values()} - {*headers[0].places.values()}
 
     def run(self) -> None:

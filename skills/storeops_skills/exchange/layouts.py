@@ -1,4 +1,4 @@
-"""The ten tables as files show them, and where each column is kept."""
+"""The tables as files show them, and where each column is kept."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +10,7 @@ from storeops_skills.sql import tables
 
 Kind = Literal[
     "id", "digits", "text", "list", "packs", "number", "size", "share", "flag", "day", "moment",
-    "timezone", "role", "order_status", "case_status",
+    "timezone", "role", "order_status", "case_status", "purchase_status", "movement_kind", "days", "reason",
 ]  # fmt: skip
 """`digits` is an id that spreadsheets take for a number. A `size` is 0 or more, a `share` 0 to 1."""
 
@@ -24,10 +24,12 @@ class Part:
     """What a new row needs besides its key."""
     summed: bool = False
     """Whether an import's rows with one key add up, rather than replace each other."""
+    numbered: tuple[str, ...] = ()
+    """The columns of its key that no file has, and that the import fills in."""
 
     @cached_property
     def key(self) -> tuple[str, ...]:
-        return tuple(column_name(column.name) for column in self.table.primary_key)
+        return tuple(column_name(column.name) for column in self.table.primary_key if column.name not in self.numbered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,10 @@ PRODUCTS = Layout(
         "aliases": "list",
         "owner": "id",
         "description": "text",
+        "brand": "text",
+        "supplier": "text",
+        "lead_days": "days",
+        "plu": "digits",
     },
     (Part(tables.products, ("name",)),),
 )
@@ -94,6 +100,7 @@ INVENTORY = Layout(
         "reorder_point": "size",
         "listed": "flag",
         "price": "size",
+        "location": "text",
     },
     (Part(tables.inventory, ("on_hand",)),),
     {"barcode": "digits", "store_price": "size"},
@@ -158,11 +165,43 @@ ENROLMENTS = Layout(
     (Part(tables.enrolments),),
     {"barcode": "digits"},
 )
+PURCHASES = Layout(
+    "purchases",
+    {
+        "purchase_id": "id",
+        "store_id": "id",
+        "sku": "id",
+        "supplier": "text",
+        "from_store": "id",
+        "ordered": "day",
+        "due": "day",
+        "quantity": "size",
+        "received": "size",
+        "status": "purchase_status",
+    },
+    (Part(tables.purchases, ("ordered", "quantity")),),
+    {"barcode": "digits"},
+)
+MOVEMENTS = Layout(
+    "movements",
+    {
+        "date": "day",
+        "store_id": "id",
+        "sku": "id",
+        "kind": "movement_kind",
+        "quantity": "number",
+        "reason": "reason",
+        "user_id": "id",
+    },
+    (Part(tables.movements, ("quantity",), numbered=("imported", "seq")),),
+    {"barcode": "digits"},
+)
 
 # Each comes after those that it refers to.
 LAYOUTS = {
     layout.name: layout
     for layout in (
         STORES, STAFF, PRODUCTS, INVENTORY, BATCHES, SALES, ORDERS, AFTERSALES, PROMOTIONS, ENROLMENTS,
+        PURCHASES, MOVEMENTS,
     )
 }  # fmt: skip

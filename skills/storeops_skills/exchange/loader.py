@@ -10,7 +10,8 @@ from storeops.sql import stamp
 from storeops_skills.exchange.cells import DATES, Cells, bounded
 from storeops_skills.exchange.headers import Header
 from storeops_skills.exchange.known import REFERENCES, Known
-from storeops_skills.exchange.layouts import INVENTORY, ORDERS, PROMOTIONS, SALES, stored_name
+from storeops_skills.exchange.layouts import INVENTORY, MOVEMENTS, ORDERS, PROMOTIONS, PURCHASES, SALES, stored_name
+from storeops_skills.exchange.movements import MovementNumbers
 from storeops_skills.exchange.report import BadCell, quoted
 from storeops_skills.exchange.staging import Destination, Values
 from storeops_skills.exchange.writer import Writer
@@ -23,13 +24,20 @@ Checked = list[tuple[Writer, Values]]
 
 class Loader:
     def __init__(
-        self, destination: Destination, header: Header, cells: Cells, known: Known, defines: Iterable[str]
+        self,
+        destination: Destination,
+        header: Header,
+        cells: Cells,
+        known: Known,
+        defines: Iterable[str],
+        numbers: MovementNumbers,
     ) -> None:
         """`defines` names the ids that another table's share of the same row brings."""
         self.header = header
         self.layout = layout = header.layout
         self._destination = destination
         self._known = known
+        self._numbers = numbers
         given = header.given
         self._writers = [Writer(destination, part, given) for part in layout.parts if given >= set(part.key)]
         self._needed = [column for column in layout.needed if column in given]
@@ -59,10 +67,14 @@ class Loader:
             _agree_with_earlier_lines(*checked[0])
         elif self.layout is PROMOTIONS:
             _check_terms(checked[0][1])
+        elif self.layout is PURCHASES and values.get("from_store"):
+            self._check_sender(values)
         return checked
 
     def write(self, checked: Checked) -> None:
         for writer, row in checked:
+            if self.layout is MOVEMENTS and not self._numbers.number(row):
+                continue
             if self.layout is INVENTORY and "price" in row:
                 self._mind_special(row)
             if "price" in row:
@@ -71,7 +83,9 @@ class Loader:
 
     def replaces_earlier_row(self, checked: Checked) -> bool:
         writer, row = checked[0]
-        return not writer.part.summed and self.layout is not ORDERS and writer.earlier(row) not in (None, row)
+        return (
+            not writer.part.summed and self.layout not in (ORDERS, MOVEMENTS) and writer.earlier(row) not in (None, row)
+        )
 
     def flush(self) -> None:
         for writer in self._writers:
@@ -82,7 +96,7 @@ class Loader:
         for part in self.layout.parts:
             if (stored := part.table.c.get(stored_name(column))) is not None:
                 blank = None if column in part.required else getattr(stored.default, "arg", None)
-                is_text = self.layout.kinds[column] in ("id", "digits", "text")
+                is_text = self.layout.kinds[column] in ("id", "digits", "text", "reason")
                 return blank, (is_text and getattr(stored.type, "length", None)) or MAX_CELL_CHARACTERS
         return None, MAX_CELL_CHARACTERS
 
@@ -108,6 +122,10 @@ class Loader:
             if quantity is not None and unit_price is not None:
                 # A return is negative once, even where both of its figures are.
                 values["amount"] = bounded(quantity * (abs(unit_price) if quantity < 0 else unit_price))
+
+    def _check_sender(self, line: Values) -> None:
+        if line["from_store"] not in self._known.zones or line["from_store"] == line["store_id"]:
+            raise BadCell(f"{quoted(line['from_store'])} is not another known store.", "from_store")
 
     def _in_store(self, column: str, values: Values) -> Any:
         """A time with no offset is the store's. A day is the store's day at that time."""

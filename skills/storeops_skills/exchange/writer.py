@@ -22,7 +22,7 @@ class Writer:
         self._changed = [name for name in given if name in part.table.c and name not in part.key]
         self._absent = [name for name in part.required if name not in self._changed]
         self._columns = (*part.key, *self._changed)
-        self._key = itemgetter(*part.key)
+        self._key = itemgetter(*part.key, *part.numbered)
         self._pending: dict[Any, Values] = {}
         self._written: dict[Any, Values] = {}
 

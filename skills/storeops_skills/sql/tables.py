@@ -54,7 +54,13 @@ products = prefixed_table(
     _text("aliases"),
     _text("owner", Id),
     _text("description"),
+    _text("brand", Id),
+    _text("supplier", Id),
+    Column("lead_days", Integer),
+    _text("plu", Id),
     Index("storeops_retail_products_category", "category", "sku"),
+    Index("storeops_retail_products_brand", "brand", "sku"),
+    Index("storeops_retail_products_supplier", "supplier", "sku"),
 )
 
 inventory = prefixed_table(
@@ -70,6 +76,8 @@ inventory = prefixed_table(
     Column("special", Money),
     Column("special_until", Date),
     Column("price_changes", Integer, nullable=False, default=0),
+    _text("location", Id),
+    Column("movements", Integer, nullable=False, default=0),
     Index("storeops_retail_inventory_low", "store_id", sqlite_where=_LOW, postgresql_where=_LOW),
 )
 
@@ -94,6 +102,44 @@ batches = prefixed_table(
     _key("sku"),
     Column("quantity", Quantity, nullable=False),
     Column("import_no", Integer, nullable=False),
+)
+
+# A line is on its way while it is open and `received` is short of `quantity`. A transfer has a `from_store`.
+purchases = prefixed_table(
+    "retail_purchases",
+    metadata,
+    _key("store_id"),
+    _key("purchase_id"),
+    _key("sku"),
+    _text("supplier", Id),
+    _text("from_store", Id),
+    Column("ordered", Date, nullable=False),
+    Column("due", Date),
+    Column("quantity", Quantity, nullable=False),
+    Column("received", Quantity, nullable=False, default=0),
+    Column("status", Word, nullable=False, default="open"),
+    Index("storeops_retail_purchases_status", "store_id", "status", "sku"),
+    Index("storeops_retail_purchases_sku", "store_id", "sku", "ordered"),
+    Index("storeops_retail_purchases_supplier", "store_id", "supplier", "ordered"),
+    Index("storeops_retail_purchases_sender", "from_store", "status"),
+)
+
+# An undone movement is followed by its opposite, of the same kind and reason, so totals are sums of signed rows.
+# A confirmed change takes `seq` from `inventory.movements`. An import numbers its own.
+movements = prefixed_table(
+    "retail_movements",
+    metadata,
+    _key("store_id"),
+    Column("day", Date, primary_key=True),
+    _key("sku"),
+    Column("kind", Word, primary_key=True),
+    Column("imported", Boolean, primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("quantity", Quantity, nullable=False),
+    _text("reason", Id),
+    _text("user_id", Id),
+    _text("other_store", Id),
+    Index("storeops_retail_movements_sku", "store_id", "sku", "day"),
 )
 
 # A store's period is one range of the key.

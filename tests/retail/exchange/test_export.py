@@ -22,14 +22,17 @@ from tests.stores import DEMO_NOW, open_store
 HEADERS = {
     "stores": "store_id,name,timezone,currency",
     "staff": "user_id,name,role,store_id,email",
-    "products": "sku,name,price,category,unit,packs,cost,barcode,aliases,owner,description",
-    "inventory": "store_id,sku,on_hand,in_transit,reorder_point,listed,price",
+    "products": "sku,name,price,category,unit,packs,cost,barcode,aliases,owner,description,"
+    "brand,supplier,lead_days,plu",
+    "inventory": "store_id,sku,on_hand,in_transit,reorder_point,listed,price,location",
     "batches": "store_id,sku,quantity,expires",
     "sales": "date,store_id,sku,quantity,amount",
     "orders": "order_id,store_id,status,created_at,sku,quantity,amount,phone,paid_at,carrier,tracking_no",
     "aftersales": "case_id,order_id,status,reason",
     "promotions": "promotion_id,name,starts,ends,discount,threshold,reduction,min_margin,min_units_30d,categories",
     "enrolments": "store_id,promotion_id,sku",
+    "purchases": "purchase_id,store_id,sku,supplier,from_store,ordered,due,quantity,received,status",
+    "movements": "date,store_id,sku,kind,quantity,reason,user_id",
 }
 FORMULAS = ["=1+1", "+86 tea", "-2+3", "@SUM(A1)", "＝A1", '=HYPERLINK("x","y")', "'=1+1", '="007"x']
 

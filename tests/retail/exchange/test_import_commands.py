@@ -34,7 +34,7 @@ def test_the_options_reach_the_import_and_a_failure_exits_non_zero(run_in_store)
     assert "products 0" in run("export", "out").stdout
     assert "Invalid rows skipped: 1." in run(*command, "--skip-invalid").stdout
     run("export", "out")
-    assert Path("out/inventory.csv").read_text("utf-8-sig").splitlines()[1:] == ["UK,000123,1500,0,,true,"]
+    assert Path("out/inventory.csv").read_text("utf-8-sig").splitlines()[1:] == ["UK,000123,1500,0,,true,,"]
     assert "THEIRS=ours" in run("import", "list.txt", "--map", "Ref", status=2).stderr
 
 

@@ -89,10 +89,10 @@ def test_a_long_list_of_problems_is_cut_short_but_counted(chain):
 
 
 def test_one_sheet_holds_products_and_stock(chain):
-    sheet = "商品编码,商品名称,零售价,库存量,供应商\nP3,盐,2,40,甲\nP4,糖,5,-,乙\n"
+    sheet = "商品编码,商品名称,零售价,库存量,产地\nP3,盐,2,40,甲\nP4,糖,5,-,乙\n"
     assert "--store" in chain.refusal("表.csv", sheet)
     report = chain.load("表.csv", store="S2")
-    assert report.notes == ["表.csv: columns not read: '供应商'."]
+    assert report.notes == ["表.csv: columns not read: '产地'."]
     assert chain.rows("products", "sku,price")[2:] == ["P3,2.00", "P4,5.00"]
     assert chain.rows("inventory", "store_id,sku,on_hand,price") == ["S2,P3,40,"]
 

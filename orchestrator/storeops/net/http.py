@@ -59,20 +59,20 @@ def _on_event(name: str, details: dict[str, Any]) -> None:
     """Bind each new connection to the deadline of whichever request is using it."""
     if name.endswith((".connect_tcp.complete", ".start_tls.complete")):
         stream = details["return_value"]
-        stream.read = partial(_in_time, stream.read, httpx.ReadTimeout)
-        stream.write = partial(_in_time, stream.write, httpx.WriteTimeout)
+        stream.read = partial(_read, stream.read)
+        stream.write = partial(_write, stream.write)
 
 
-def _in_time(
-    operation: Callable[..., Any],
-    late: Callable[[str], Exception],
-    *data: Any,
-    timeout: float | None = None,
-    **more: Any,
-) -> Any:
+def _read(read: Callable[[int, float], bytes], max_bytes: int, timeout: float | None = None) -> bytes:
+    return read(max_bytes, _in_time(timeout))
+
+
+def _write(write: Callable[[bytes, float], None], buffer: bytes, timeout: float | None = None) -> None:
+    write(buffer, _in_time(timeout))
+
+
+def _in_time(timeout: float | None) -> float:
     left = _deadline.get() - time.monotonic()
     if left < _LAST_MOMENT:
-        raise late("The deadline has passed.")
-    if len(data) == 2:  # httpcore gives the timeout by place or by name.
-        data, timeout = data[:1], data[1]
-    return operation(*data, timeout=min(timeout or left, left), **more)
+        raise httpx.ReadTimeout("The deadline has passed.")
+    return min(timeout or left, left)

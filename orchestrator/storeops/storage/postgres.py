@@ -23,7 +23,8 @@ class TimedConnection(psycopg.Connection[Any]):
 
     @classmethod
     def open(cls, patience: float, *arguments: Any, **options: Any) -> Self:
-        connection = cls.connect(*arguments, **options | {"autocommit": True})
+        options["autocommit"] = True
+        connection = cls.connect(*arguments, **options)
         connection.patience = patience
         try:
             # A pooler greets its clients with a process id that it made up.

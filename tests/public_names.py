@@ -17,6 +17,7 @@ PUBLIC_MODULES = (
     "storeops_skills.conformance",
     "storeops_skills.demo",
     "storeops_skills.exchange",
+    "storeops_skills.price_plans",
     "storeops_skills.records",
     "storeops_skills.sql",
 )

@@ -14,9 +14,11 @@ from decimal import Decimal
 from typing import Protocol, runtime_checkable
 
 from storeops import Call
+from storeops_skills.price_plans import PriceStep, Replan, StorePrice
 from storeops_skills.records import (
     Batch,
     Case,
+    CaseStatus,
     Cover,
     DaySales,
     Measure,
@@ -28,8 +30,10 @@ from storeops_skills.records import (
     Pricing,
     Product,
     ProductSales,
+    Progress,
     Promotion,
     Receipt,
+    Recost,
     SalesFilter,
     Stock,
 )
@@ -38,6 +42,7 @@ __all__ = [
     "AfterSales", "Batches", "Catalogue", "Inventory", "Orders", "Promotions", "Receipts", "Sales", "Sets", "Shelf",
     "Versioned",
 ]  # fmt: skip
+__all__ += ["CaseDecisions", "Costing", "Enrolments", "Fulfilment", "PricePlans", "Rescheduling"]
 
 
 @runtime_checkable
@@ -109,6 +114,29 @@ class Shelf(Receipts, Protocol):
 
 
 @runtime_checkable
+class PricePlans(Receipts, Protocol):
+    def price_plans(self, call: Call, store_ids: Sequence[str], skus: Sequence[str]) -> Sequence[StorePrice]:
+        """One for each known store and product, in any order. `Shelf.offers` must agree with them about today."""
+
+    def price_plans_at(
+        self, call: Call, store_ids: Sequence[str], skus: Sequence[str], moment: datetime
+    ) -> Sequence[StorePrice]:
+        """The plans as they stood at a moment in the recent past, with that moment's day as `today`."""
+
+    def price_steps(self, call: Call, start: date, end: date) -> Sequence[PriceStep]:
+        """Each change of a shelf price, made or due, on these days; imports aside. By day, SKU, then as made."""
+
+    def set_price_plans(self, call: Call, changes: Sequence[Replan]) -> Receipt:
+        """All or none. Reject unless each plan, `as_of` its store's today, is still `old` as of that day."""
+
+
+@runtime_checkable
+class Costing(Receipts, Protocol):
+    def set_costs(self, call: Call, changes: Sequence[Recost]) -> Receipt:
+        """For the whole chain, all or none. Reject unless each cost is still `old`."""
+
+
+@runtime_checkable
 class Sales(Protocol):
     def sales_by_day(self, call: Call, store_ids: Sequence[str], where: SalesFilter) -> Sequence[DaySales]:
         """The days that had sales, in order."""
@@ -135,12 +163,27 @@ class Orders(Receipts, Protocol):
 
 
 @runtime_checkable
+class Fulfilment(Receipts, Protocol):
+    def orders_ending(self, call: Call, digits: str, limit: int) -> Sequence[str]:
+        """The ids of this store's orders that end so, sorted."""
+
+    def set_progress(self, call: Call, order_id: str, old: Progress, new: Progress) -> Receipt:
+        """Reject unless the order is still as `old` says, or if one with an open case would be left unshipped."""
+
+
+@runtime_checkable
 class AfterSales(Receipts, Protocol):
     def cases(self, call: Call, reference: str) -> Sequence[Case]:
         """This store's case with that id, or the cases of its order with that id; exactly, then in any case."""
 
     def open_case(self, call: Call, order_id: str, reason: str) -> Receipt:
         """Reject if the order has an open case, or is neither shipped nor delivered. The reference is its id."""
+
+
+@runtime_checkable
+class CaseDecisions(Receipts, Protocol):
+    def set_case_status(self, call: Call, case_id: str, old: CaseStatus, new: CaseStatus | None) -> Receipt:
+        """None removes the case. Reject unless the status is still `old`, or if its order would have two open."""
 
 
 @runtime_checkable
@@ -155,5 +198,21 @@ class Promotions(Receipts, Protocol):
         """Reject if it is so already."""
 
 
+@runtime_checkable
+class Enrolments(Receipts, Protocol):
+    def enrolled_among(self, call: Call, promotion_id: str, skus: Sequence[str]) -> Sequence[str]:
+        """Those of these products that are in the promotion."""
+
+    def set_enrolments(self, call: Call, promotion_id: str, skus: Sequence[str], enrolled: bool) -> Receipt:
+        """All or none. Reject if any of them is so already."""
+
+
+@runtime_checkable
+class Rescheduling(Receipts, Protocol):
+    def set_last_day(self, call: Call, promotion_id: str, old: date, new: date) -> Receipt:
+        """For the whole chain. Reject unless it still ends on `old`."""
+
+
 INTERFACES: tuple[type, ...] = (Catalogue, Inventory, Batches, Shelf, Sales, Orders, AfterSales, Promotions)
 INTERFACES += (Sets,)
+INTERFACES += (PricePlans, Costing, Fulfilment, CaseDecisions, Enrolments, Rescheduling)

@@ -11,6 +11,7 @@ __all__ = [
     "Batch", "Case", "CaseStatus", "Cover", "DaySales", "Measure", "Move", "Offer", "Order", "OrderLine",
     "OrderStatus", "Page", "Pricing", "Product", "ProductSales", "Promotion", "Receipt", "SalesFilter", "Stock",
 ]  # fmt: skip
+__all__ += ["Progress", "Recost"]
 
 Item = TypeVar("Item")
 OrderStatus = Literal["pending", "paid", "shipped", "delivered", "cancelled"]
@@ -108,6 +109,12 @@ class Offer(Frozen):
     pricing: Pricing
 
 
+class Recost(Frozen):
+    sku: str
+    old: Decimal | None
+    new: Decimal | None
+
+
 class SalesFilter(Frozen):
     """Inclusive days; no `skus` and no `category` mean everything."""
 
@@ -144,6 +151,18 @@ class Order(Frozen):
     paid_at: datetime | None = None
     carrier: str | None = None
     tracking_no: str | None = None
+
+    @property
+    def progress(self) -> "Progress":
+        return Progress(status=self.status, carrier=self.carrier or "", tracking_no=self.tracking_no or "")
+
+
+class Progress(Frozen):
+    """How far an order has got."""
+
+    status: OrderStatus
+    carrier: str = ""
+    tracking_no: str = ""
 
 
 class Case(Frozen):

@@ -18,6 +18,12 @@ class Shop:
         self.inventory: backends.Inventory = backend
         self.batches: backends.Batches = backend
         self.shelf: backends.Shelf = backend
+        self.plans: backends.PricePlans = backend
+        self.costing: backends.Costing = backend
+        self.fulfilment: backends.Fulfilment = backend
+        self.decisions: backends.CaseDecisions = backend
+        self.enrolments: backends.Enrolments = backend
+        self.rescheduling: backends.Rescheduling = backend
         self.sales: backends.Sales = backend
         self.orders: backends.Orders = backend
         self.aftersales: backends.AfterSales = backend

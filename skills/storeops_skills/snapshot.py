@@ -3,22 +3,21 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Protocol, runtime_checkable
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, select
 
 from storeops import ConfigurationError
 from storeops.sql import Database
 from storeops_skills.backends import Catalogue
-from storeops_skills.records import Pricing
 from storeops_skills.shop import Shop
 from storeops_skills.sql import SqlBackend
 from storeops_skills.sql.portable import AnySelect
-from storeops_skills.sql.tables import aftersales, enrolments, inventory, order_lines, orders, stores
+from storeops_skills.sql.prices import dated_plans
+from storeops_skills.sql.tables import aftersales, enrolments, inventory, order_lines, orders
 
 Tables = Mapping[str, Mapping[Any, Mapping[str, Any]]]
 
-_INVENTORY = select(inventory, stores.c.timezone).where(stores.c.store_id == inventory.c.store_id)
+_INVENTORY = select(*inventory.c["store_id", "sku", "on_hand", "in_transit", "reorder_point", "listed", "price"])
 _ORDERS = select(
     *order_lines.c["order_id", "sku", "quantity", "amount"],
     *orders.c["store_id", "status", "created_at", "paid_at", "carrier", "tracking_no"],
@@ -50,8 +49,10 @@ def snapshot(shop: Shop, now: datetime) -> Tables:
     assert isinstance(backend, SqlBackend)
     with backend.database.connect() as connection:
         stock = _rows(connection, _INVENTORY, "store_id", "sku")
+        for key, held in dated_plans(connection, now).items():
+            stock[key]["price"] = held.plan.own_on(held.today)
         return {
-            "inventory": {key: _as_exported(row, now) for key, row in stock.items()},
+            "inventory": stock,
             "orders": _rows(connection, _ORDERS, "order_id", "sku"),
             "aftersales": _rows(connection, _AFTERSALES, "case_id"),
             "enrolments": _rows(connection, select(enrolments), "store_id", "promotion_id", "sku"),
@@ -63,13 +64,3 @@ def _rows(connection: Connection, query: AnySelect, *key: str) -> dict[Any, dict
     names = list(result.keys())
     rows = (dict(zip(names, row, strict=True)) for row in result.all())
     return {tuple(row[name] for name in key): row for row in rows}
-
-
-def _as_exported(row: dict[str, Any], now: datetime) -> dict[str, Any]:
-    """One price, the store's own on that day, in place of the columns that hold a special one."""
-    shown = ("store_id", "sku", "on_hand", "in_transit", "reorder_point", "listed")
-    price = row["price"]
-    if row["special_until"]:
-        today = now.astimezone(ZoneInfo(row["timezone"] or "UTC")).date()
-        price = Pricing(regular=price, special=row["special"], until=row["special_until"]).on(today)
-    return {name: row[name] for name in shown} | {"price": price}

@@ -11,6 +11,7 @@ import pytest
 from storeops import Member, Rejected, Store, ToolError
 from storeops.sql import Database
 from storeops_skills.conformance import check_backend
+from storeops_skills.conformance.selling_trials import SELLING_TRIALS
 from storeops_skills.demo import load_demo_tables
 from storeops_skills.records import Receipt
 from storeops_skills.shop import Shop
@@ -23,6 +24,7 @@ ORDERS = ["SO1002", "SO1003", "SO1004", "SO1007"]
 STOCK, LISTING, PRICING = "Inventory.move_stock", "Shelf.set_listed", "Shelf.set_pricing"
 STATUS, CASE, ENROLMENT = "Orders.set_order_status", "AfterSales.open_case", "Promotions.set_enrolled"
 WRITES = (STOCK, LISTING, PRICING, STATUS, CASE, ENROLMENT)
+WRITES += tuple(f"{interface.__name__}.{write}" for interface, write in SELLING_TRIALS)
 
 
 @pytest.fixture
@@ -232,7 +234,12 @@ def test_a_write_that_does_not_work_is_a_finding_and_passes_nothing(demo, method
 def test_what_had_no_sample_is_untested_and_does_not_pass(demo):
     report = check(SqlBackend(demo), orders=[])
 
-    assert {finding.subject for finding in report.problems} == {STATUS, CASE}
+    assert {finding.subject for finding in report.problems} == {
+        STATUS,
+        CASE,
+        "Fulfilment.set_progress",
+        "CaseDecisions.set_case_status",
+    }
     assert all(f.status == "untested" and "`orders`" in f.detail for f in report.problems)
     assert not report.passed
 

@@ -8,6 +8,7 @@ from storeops_skills.backends import INTERFACES, Catalogue, Receipts
 from storeops_skills.conformance.bench import Bench
 from storeops_skills.conformance.checks import examine
 from storeops_skills.conformance.findings import Conformance, Finding
+from storeops_skills.conformance.selling_trials import SELLING_TRIALS
 from storeops_skills.conformance.trials import TRIALS
 
 __all__ = ["Conformance", "Finding", "check_backend"]
@@ -24,7 +25,7 @@ def check_backend(
     bench = Bench(backend, member, orders, now)
     findings = list(_completeness(backend))
     if isinstance(backend, Catalogue):
-        for (interface, write), prepare in TRIALS.items():
+        for (interface, write), prepare in (TRIALS | SELLING_TRIALS).items():
             if isinstance(backend, interface):
                 findings += examine(bench, f"{interface.__name__}.{write}", prepare)
     return Conformance(findings=findings)

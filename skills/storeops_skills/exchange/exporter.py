@@ -69,12 +69,12 @@ def _write(path: Path, layout: Layout, rows: Iterator[dict[str, Any]]) -> int:
 
 def _rows(connection: Connection, layout: Layout, known: Known) -> Iterator[dict[str, Any]]:
     # Read beforehand, because a connection that streams can run nothing else.
-    zones, specials = known.zones, known.specials
+    zones, dated = known.zones, known.dated
     with connection.execute(_query(layout), execution_options={"yield_per": _FETCH_ROWS}) as result:
         for found in result:
             row = dict(zip(layout.columns, found, strict=True))
-            if layout is INVENTORY and (running := specials.get((row["store_id"], row["sku"]))):
-                row["price"] = running[1]
+            if layout is INVENTORY and (held := dated.get((row["store_id"], row["sku"]))):
+                row["price"] = held.plan.own_on(held.today)
             elif layout is ORDERS:
                 for column in ("created_at", "paid_at"):
                     if row[column]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from datetime import UTC, datetime, tzinfo
-from decimal import Decimal
 from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,7 +10,9 @@ from sqlalchemy import Connection, select
 
 from storeops_skills.exchange.prices import PriceWatch
 from storeops_skills.exchange.report import BadCell, quoted
+from storeops_skills.price_plans import StorePrice
 from storeops_skills.sql import tables
+from storeops_skills.sql.prices import dated_plans
 
 
 class Known:
@@ -43,16 +44,9 @@ class Known:
         return set(self._connection.scalars(select(tables.promotions.c.promotion_id)))
 
     @cached_property
-    def specials(self) -> dict[tuple[str, str], tuple[Decimal | None, Decimal]]:
-        """The store's own regular price and the special one, wherever a special is running now."""
-        columns = tables.inventory.c["store_id", "sku", "price", "special", "special_until"]
-        today = {store_id: self._now.astimezone(zone).date() for store_id, zone in self.zones.items()}
-        rows = self._connection.execute(select(*columns).where(columns.special_until.is_not(None))).all()
-        return {
-            (row.store_id, row.sku): (row.price, row.special)
-            for row in rows
-            if row.special_until >= today[row.store_id]
-        }
+    def dated(self) -> dict[tuple[str, str], StorePrice]:
+        """By store and SKU, wherever a price starts or ends on a day."""
+        return dated_plans(self._connection, self._now)
 
     def order_store(self, order_id: str) -> str | None:
         store_id: str | None = self._connection.scalar(select(tables.orders.c.store_id).filter_by(order_id=order_id))

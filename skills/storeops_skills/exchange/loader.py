@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from storeops.sql import stamp
 from storeops_skills.exchange.cells import DATES, Cells, bounded
@@ -76,7 +76,7 @@ class Loader:
             if self.layout is MOVEMENTS and not self._numbers.number(row):
                 continue
             if self.layout is INVENTORY and "price" in row:
-                self._mind_special(row)
+                self._mind_dated(row)
             if "price" in row:
                 self._known.prices.see(row)
             writer.add(row)
@@ -141,19 +141,17 @@ class Loader:
         except OverflowError:
             raise BadCell(f"{moment} is out of range.", column) from None
 
-    def _mind_special(self, row: Values) -> None:
-        """Export shows a running special as the price, so that price is no change. A new price ends it."""
-        if running := self._known.specials.get((row["store_id"], row["sku"])):
-            regular, special = running
-            if row["price"] == special:
-                row["price"] = regular
-            elif row["price"] != regular:
-                self._destination.update(
-                    tables.inventory,
-                    update(tables.inventory)
-                    .filter_by(store_id=row["store_id"], sku=row["sku"])
-                    .values(special=None, special_until=None),
-                )
+    def _mind_dated(self, row: Values) -> None:
+        """Export shows today's price, so that is no change. A new one ends what has begun, but not what is to come."""
+        key = {"store_id": row["store_id"], "sku": row["sku"]}
+        if (held := self._known.dated.get((row["store_id"], row["sku"]))) is None:
+            return
+        if row["price"] in (held.plan.own_on(held.today), held.plan.own_regular_on(held.today)):
+            row["price"] = held.plan.own
+            return
+        inventory, dated = tables.inventory, tables.dated_prices
+        self._destination.update(inventory, update(inventory).filter_by(**key).values(special=None, special_until=None))
+        self._destination.update(dated, delete(dated).filter_by(**key).where(dated.c.starts <= held.today))
 
 
 def _agree_with_earlier_lines(writer: Writer, order: Values) -> None:

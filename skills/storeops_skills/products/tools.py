@@ -1,10 +1,13 @@
 """The product tools. Costs have a tool of their own, so that they never pass through a clerk's turn."""
 
+import itertools
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 from storeops import Reader, Step, ToolError, read_tool, write_tool
+from storeops_skills.backends import PricePlans
+from storeops_skills.price_plans import PricePlan, PriceStep, StorePrice
 from storeops_skills.records import Offer, Pricing, Product, Receipt
 from storeops_skills.shop import ShopCall, receipt
 
@@ -30,6 +33,26 @@ def products_by_sku(reader: Reader, skus: Sequence[str]) -> dict[str, Product]:
 def product_get_offers(call: ShopCall, skus: list[str]) -> list[Offer]:
     found = {offer.sku: offer for offer in call.backend.shelf.offers(call, skus)}
     return [found.get(sku) or Offer(sku=sku, listed=False, pricing=Pricing()) for sku in skus]
+
+
+@read_tool("product.read")
+def product_get_plans(call: ShopCall, store_ids: list[str], skus: list[str]) -> list[StorePrice]:
+    """By store and then product, as named. A backend without `PricePlans` gives this store's alone."""
+    if not call.backend.offers(PricePlans):
+        return [
+            StorePrice(
+                store_id=call.store_id, sku=o.sku, plan=PricePlan.of(o.pricing), today=call.today, listed=o.listed
+            )
+            for o in call.backend.shelf.offers(call, skus)
+        ]
+    found = {(each.store_id, each.sku): each for each in call.backend.plans.price_plans(call, store_ids, skus)}
+    return [found[key] for key in itertools.product(store_ids, skus) if key in found]
+
+
+@read_tool("product.read")
+def product_get_price_steps(call: ShopCall, start: date, end: date) -> list[PriceStep] | None:
+    """None if the backend keeps no such record."""
+    return list(call.backend.plans.price_steps(call, start, end)) if call.backend.offers(PricePlans) else None
 
 
 @read_tool("product.read")

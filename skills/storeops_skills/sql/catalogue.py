@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
-from storeops import Call
+from storeops import Call, Rejected
 from storeops.sql import Prepared
-from storeops_skills.records import Product
+from storeops_skills.records import Product, Receipt, Recost
 from storeops_skills.sql.base import SqlDomain, split
 from storeops_skills.sql.portable import AnyRow
 from storeops_skills.sql.tables import CATALOGUE, counters, products
@@ -28,6 +28,15 @@ class SqlCatalogue(SqlDomain):
 
     def costs(self, call: Call, skus: Sequence[str]) -> Mapping[str, Decimal]:
         return {row.sku: row.cost for row in self._read(call, _COSTS, skus=list(skus))}
+
+    def set_costs(self, call: Call, changes: Sequence[Recost]) -> Receipt:
+        def apply(connection: Connection) -> None:
+            for change in sorted(changes, key=lambda change: change.sku):
+                as_seen = update(products).filter_by(sku=change.sku, cost=change.old)
+                if not connection.execute(as_seen.values(cost=change.new)).rowcount:
+                    raise Rejected(f"The cost of {change.sku} has changed meanwhile.")
+
+        return self._write(call, apply)
 
     def catalogue_version(self, call: Call) -> str:
         rows = self._read(call, _VERSION)

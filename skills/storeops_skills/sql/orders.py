@@ -4,13 +4,13 @@ import secrets
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from storeops import Call, Rejected
 from storeops.sql import ID_LENGTH
-from storeops_skills.records import Case, Order, OrderLine, OrderStatus, Receipt
+from storeops_skills.records import Case, CaseStatus, Order, OrderLine, OrderStatus, Progress, Receipt
 from storeops_skills.sql.base import SqlDomain
-from storeops_skills.sql.portable import CodePoints
+from storeops_skills.sql.portable import AnySelect, CodePoints
 from storeops_skills.sql.tables import aftersales, order_lines, orders
 
 
@@ -54,6 +54,33 @@ class SqlOrders(SqlDomain):
 
         return self._write(call, apply)
 
+    def orders_ending(self, call: Call, digits: str, limit: int) -> Sequence[str]:
+        query = select(orders.c.order_id).filter_by(store_id=call.store_id)
+        query = query.where(orders.c.order_id.endswith(digits, autoescape=True)).order_by(CodePoints(orders.c.order_id))
+        return [row.order_id for row in self._read(call, query.limit(limit))]
+
+    def set_progress(self, call: Call, order_id: str, old: Progress, new: Progress) -> Receipt:
+        def apply(connection: Connection) -> None:
+            as_seen = update(orders).where(_order(call, order_id)).filter_by(**old.model_dump())
+            if not connection.execute(as_seen.values(**new.model_dump())).rowcount:
+                raise Rejected(f"Order {order_id} has changed meanwhile.")
+            if new.status not in ("shipped", "delivered") and connection.scalar(_open_case_of(order_id)):
+                raise Rejected(f"Order {order_id} has an open case.")
+
+        return self._write(call, apply)
+
+    def set_case_status(self, call: Call, case_id: str, old: CaseStatus, new: CaseStatus | None) -> Receipt:
+        def apply(connection: Connection) -> None:
+            order_id = connection.scalar(select(aftersales.c.order_id).filter_by(case_id=case_id)) or ""
+            status = connection.scalar(select(orders.c.status).where(_order(call, order_id)).with_for_update())
+            if new == "open" and connection.scalar(_open_case_of(order_id).with_for_update()):
+                raise Rejected(f"Order {order_id} has an open case already.")
+            change = update(aftersales).values(status=new) if new else delete(aftersales)
+            if status is None or not connection.execute(change.filter_by(case_id=case_id, status=old)).rowcount:
+                raise Rejected(f"Case {case_id} is no longer {old}.")
+
+        return self._write(call, apply)
+
     def cases(self, call: Call, reference: str) -> Sequence[Case]:
         here = (
             select(*aftersales.c["case_id", "order_id", "status", "reason"])
@@ -74,8 +101,7 @@ class SqlOrders(SqlDomain):
             status = connection.scalar(select(orders.c.status).where(_order(call, order_id)).with_for_update())
             if status not in ("shipped", "delivered"):
                 raise Rejected(f"Order {order_id} is neither shipped nor delivered.")
-            still_open = select(aftersales.c.case_id).filter_by(order_id=order_id, status="open")
-            if connection.scalar(still_open) is not None:
+            if connection.scalar(_open_case_of(order_id)) is not None:
                 raise Rejected(f"Order {order_id} has an open case already.")
             connection.execute(
                 insert(aftersales).values(
@@ -88,3 +114,7 @@ class SqlOrders(SqlDomain):
 
 def _order(call: Call, order_id: str) -> ColumnElement[bool]:
     return (orders.c.order_id == order_id) & (orders.c.store_id == call.store_id)
+
+
+def _open_case_of(order_id: str) -> AnySelect:
+    return select(aftersales.c.case_id).filter_by(order_id=order_id, status="open")

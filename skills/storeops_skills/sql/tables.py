@@ -81,7 +81,7 @@ inventory = prefixed_table(
     Index("storeops_retail_inventory_low", "store_id", sqlite_where=_LOW, postgresql_where=_LOW),
 )
 
-# Each row is the pricing that a change replaced.
+# Each row is the pricing that a change replaced, its dated prices as JSON, and what that day's price became.
 past_prices = prefixed_table(
     "retail_past_prices",
     metadata,
@@ -92,6 +92,20 @@ past_prices = prefixed_table(
     Column("regular", Money),
     Column("special", Money),
     Column("until", Date),
+    Column("coming", LongText),
+    Column("became", Money),
+    Index("storeops_retail_past_prices_replaced", "store_id", "replaced_at"),
+)
+
+dated_prices = prefixed_table(
+    "retail_dated_prices",
+    metadata,
+    _key("store_id"),
+    _key("sku"),
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    Column("starts", Date, nullable=False),
+    Column("until", Date),
+    Column("price", Money),
 )
 
 batches = prefixed_table(

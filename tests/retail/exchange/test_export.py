@@ -13,6 +13,7 @@ from storeops import InvalidInput, StorageError
 from storeops_skills.demo import load_demo_tables
 from storeops_skills.exchange import export_tables, exporter, import_tables
 from storeops_skills.exchange.formulas import escape, unescape
+from storeops_skills.price_plans import DAY, DatedPrice, Replan
 from storeops_skills.records import Pricing
 from storeops_skills.sql import SqlBackend
 from tests.retail.test_sql_backend import call_in
@@ -134,3 +135,21 @@ def test_a_failed_export_leaves_the_earlier_one_whole(chain, monkeypatch):
 def test_a_folder_that_cannot_be_written_is_named(chain):
     with pytest.raises(InvalidInput, match=r"Cannot write to the folder .*taken"):
         export_tables(chain.assistant, chain.write("taken", "a file"))
+
+
+def test_a_dated_price_is_exported_from_its_day_and_an_import_leaves_those_to_come(chain):
+    backend, call, today = SqlBackend(chain.assistant.database), call_in("S1", "key"), DEMO_NOW.date()
+    old = backend.price_plans(call, ["S1"], ["P1"])[0].plan
+    new = old.with_price(DatedPrice(starts=today + DAY, price=4)).with_price(
+        DatedPrice(starts=today + 5 * DAY, price=6)
+    )
+    backend.set_price_plans(call, [Replan(store_id="S1", sku="P1", old=old, new=new)])
+    assert chain.rows("inventory", "price") == [""]
+    chain.assistant.clock = lambda: DEMO_NOW + DAY
+    assert chain.rows("inventory", "price") == ["4.00"]
+    chain.load("exported")
+    assert backend.price_plans(call, ["S1"], ["P1"])[0].plan == new
+    chain.load("inventory.csv", "store_id,sku,price\nS1,P1,5\n")
+    assert chain.rows("inventory", "price") == ["5.00"]
+    chain.assistant.clock = lambda: DEMO_NOW + 5 * DAY
+    assert chain.rows("inventory", "price") == ["6.00"]

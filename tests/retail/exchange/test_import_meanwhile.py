@@ -13,11 +13,11 @@ QUESTION = f"how much {SKU} do we have?"
 
 @pytest.fixture
 def floor(database_url, monkeypatch):
-    monkeypatch.setattr(writer, "BATCH_ROWS", 1)
-    monkeypatch.setattr(importer, "PROGRESS_ROWS", 1)
     settings = Settings(tools={"deadline_seconds": 3, "attempts": 1})
     with open_floor(database_url, requests={QUESTION: "inventory_query_stock"}, settings=settings) as assistant:
         load_demo_tables(assistant.database, DEMO_NOW.date())
+        monkeypatch.setattr(writer, "BATCH_ROWS", 1)
+        monkeypatch.setattr(importer, "PROGRESS_ROWS", 1)
         yield assistant
 
 

@@ -37,12 +37,14 @@ from storeops_skills.records import (
     SalesFilter,
     Stock,
 )
+from storeops_skills.stock_backends import Ledger, Reordering
 
 __all__ = [
     "AfterSales", "Batches", "Catalogue", "Inventory", "Orders", "Promotions", "Receipts", "Sales", "Sets", "Shelf",
     "Versioned",
 ]  # fmt: skip
 __all__ += ["CaseDecisions", "Costing", "Enrolments", "Fulfilment", "PricePlans", "Rescheduling"]
+__all__ += ["Ledger", "Reordering"]
 
 
 @runtime_checkable
@@ -62,7 +64,7 @@ class Versioned(Protocol):
 
 @runtime_checkable
 class Sets(Protocol):
-    def members(self, call: Call, store_ids: Sequence[str], kind: str, id_: str, listed: bool) -> Sequence[str]:
+    def skus_in_set(self, call: Call, store_ids: Sequence[str], kind: str, id_: str, listed: bool) -> Sequence[str]:
         """The SKUs, sorted, that any of the stores carries (with `listed`, has on sale) in a set.
 
         `kind` is category, brand, supplier, promotion or all. Without this, sets are worked out more slowly.
@@ -214,5 +216,5 @@ class Rescheduling(Receipts, Protocol):
 
 
 INTERFACES: tuple[type, ...] = (Catalogue, Inventory, Batches, Shelf, Sales, Orders, AfterSales, Promotions)
-INTERFACES += (Sets,)
+INTERFACES += (Sets, Ledger, Reordering)
 INTERFACES += (PricePlans, Costing, Fulfilment, CaseDecisions, Enrolments, Rescheduling)

@@ -6,12 +6,28 @@ from decimal import Decimal
 from typing import Generic, Literal, TypeVar
 
 from storeops import Frozen
+from storeops_skills.stock_records import (
+    Demand,
+    Entry,
+    LineEdit,
+    Move,
+    Movement,
+    MovementFilter,
+    MovementKind,
+    PointEdit,
+    PurchaseFilter,
+    PurchaseLine,
+)
 
 __all__ = [
     "Batch", "Case", "CaseStatus", "Cover", "DaySales", "Measure", "Move", "Offer", "Order", "OrderLine",
     "OrderStatus", "Page", "Pricing", "Product", "ProductSales", "Promotion", "Receipt", "SalesFilter", "Stock",
 ]  # fmt: skip
 __all__ += ["Progress", "Recost"]
+__all__ += [
+    "Demand", "Entry", "LineEdit", "Movement", "MovementFilter", "MovementKind", "PointEdit", "PurchaseFilter",
+    "PurchaseLine",
+]  # fmt: skip
 
 Item = TypeVar("Item")
 OrderStatus = Literal["pending", "paid", "shipped", "delivered", "cancelled"]
@@ -74,14 +90,6 @@ class Cover(Frozen):
     reorder_point: Decimal | None = None
     days_of_cover: Decimal | None = None
     """None when nothing was sold."""
-
-
-class Move(Frozen):
-    """What to add to one product's quantities. Deltas, because tills move stock all the time."""
-
-    sku: str
-    on_hand: Decimal = Decimal(0)
-    in_transit: Decimal = Decimal(0)
 
 
 class Batch(Frozen):

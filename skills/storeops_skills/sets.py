@@ -46,7 +46,7 @@ def expand(
 def product_expand_set(call: ShopCall, kind: str, id_: str, store_ids: list[str], listed: bool) -> list[str]:
     shop = call.backend
     if shop.offers(Sets):
-        return list(shop.sets.members(call, store_ids, kind, id_, listed))
+        return list(shop.sets.skus_in_set(call, store_ids, kind, id_, listed))
     products = shop.known(call).products.products.values()
     skus = sorted(p.sku for p in products if kind in ("all", "promotion") or getattr(p, kind) == id_)
     if skus and shop.offers(Inventory):

@@ -28,6 +28,8 @@ class Shop:
         self.orders: backends.Orders = backend
         self.aftersales: backends.AfterSales = backend
         self.promotions: backends.Promotions = backend
+        self.ledger: backends.Ledger = backend
+        self.reordering: backends.Reordering = backend
         self.sets: backends.Sets = backend
         self.receipts: backends.Receipts = backend
         self._offered = {interface for interface in backends.INTERFACES if isinstance(backend, interface)}

@@ -37,7 +37,7 @@ def upgrade() -> None:
         sa.Index("storeops_retail_purchases_status", "store_id", "status", "sku"),
         sa.Index("storeops_retail_purchases_sku", "store_id", "sku", "ordered"),
         sa.Index("storeops_retail_purchases_supplier", "store_id", "supplier", "ordered"),
-        sa.Index("storeops_retail_purchases_sender", "from_store", "status"),
+        sa.Index("storeops_retail_purchases_sender", "from_store", "sku", "ordered"),
     )
     create_table(
         "storeops_retail_movements",
@@ -52,4 +52,12 @@ def upgrade() -> None:
         sa.Column("user_id", sa.String(128), nullable=False),
         sa.Column("other_store", sa.String(128), nullable=False),
         sa.Index("storeops_retail_movements_sku", "store_id", "sku", "day"),
+    )
+    create_index("storeops_retail_batches_sku", "storeops_retail_batches", "store_id", "sku")
+    create_table(
+        "storeops_retail_batch_moves",
+        sa.Column("reference", sa.String(128), primary_key=True),
+        sa.Column("sku", sa.String(128), primary_key=True),
+        sa.Column("expires", sa.Date(), primary_key=True),
+        sa.Column("quantity", sa.BigInteger(), nullable=False),
     )

@@ -12,7 +12,7 @@ from storeops_skills.exchange import words
 from storeops_skills.exchange.cells import NO_VALUE, Cells
 from storeops_skills.exchange.headers import Header, NoTable, find_headers
 from storeops_skills.exchange.known import Known
-from storeops_skills.exchange.layouts import LAYOUTS, PRODUCTS, PROMOTIONS
+from storeops_skills.exchange.layouts import BATCHES, INVENTORY, LAYOUTS, PRODUCTS, PROMOTIONS
 from storeops_skills.exchange.loader import Checked, Loader
 from storeops_skills.exchange.movements import MovementNumbers
 from storeops_skills.exchange.report import Ambiguous, BadCell, ImportReport, Options, Problem, quoted
@@ -20,6 +20,7 @@ from storeops_skills.exchange.rows import Rows
 from storeops_skills.exchange.sheets import SUFFIXES, read_file
 from storeops_skills.exchange.staging import Destination, Staging
 from storeops_skills.sql import tables
+from storeops_skills.sql.batches import trim_all
 from storeops_skills.sql.portable import upsert
 
 TIMEOUT_SECONDS = 3600
@@ -53,6 +54,7 @@ def _import_by_staging(database: Database, sheets: list[list[Header]], report: I
                 with database.transaction_on(connection, TIMEOUT_SECONDS):
                     _count(connection, tables.IMPORTS)
                     staging.copy_over(_import_no(connection))
+                    _trim_batches(connection, report)
                     _announce(connection, report)
         finally:
             connection.invalidate()  # Its temporary tables go with it.
@@ -94,6 +96,7 @@ def plan(path: Path, options: Options, report: ImportReport) -> list[list[Header
 
 def load(connection: Connection, sheets: list[list[Header]], report: ImportReport) -> None:
     _read(Destination(connection, _import_no(connection)), sheets, report)
+    _trim_batches(connection, report)
     _announce(connection, report)
 
 
@@ -111,6 +114,12 @@ def _read(destination: Destination, sheets: list[list[Header]], report: ImportRe
     numbers.drop_replaced()
     if report.invalid and not report.rows:
         raise _refusal(report, "No row is valid.")
+
+
+def _trim_batches(connection: Connection, report: ImportReport) -> None:
+    """What the tills sold came off the earliest batches. Batches that came with the stock are kept as given."""
+    if INVENTORY.name in report.rows and BATCHES.name not in report.rows and (trimmed := trim_all(connection)):
+        report.note(f"Products whose earliest batches were lowered to what is on hand: {trimmed}.")
 
 
 def _announce(connection: Connection, report: ImportReport) -> None:

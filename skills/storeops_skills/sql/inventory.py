@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
-from storeops import Call, Rejected
+from storeops import Call
 from storeops.sql import Prepared
-from storeops_skills.records import Batch, Cover, Move, Page, Receipt, Stock
+from storeops_skills.records import Batch, Cover, Entry, Move, Page, Receipt, Stock
 from storeops_skills.sql.base import SqlDomain, require_row
+from storeops_skills.sql.booking import book
 from storeops_skills.sql.catalogue import in_category
 from storeops_skills.sql.cover import Covers
 from storeops_skills.sql.portable import CodePoints, upsert
-from storeops_skills.sql.tables import batches, inventory, products, stores
+from storeops_skills.sql.tables import batches, inventory, products
 
 _STOCK = Prepared(
     select(*inventory.c["store_id", "sku", "on_hand", "in_transit"]).where(
@@ -32,20 +33,8 @@ class SqlInventory(SqlDomain):
         return self._page(call, covers.low(), limit, covers.item)
 
     def move_stock(self, call: Call, store_id: str, moves: Sequence[Move], force: bool) -> Receipt:
-        def apply(connection: Connection) -> None:
-            require_row(connection, stores.c.store_id, store_id)
-            for move in sorted(moves, key=lambda move: move.sku):
-                deltas = {inventory.c.on_hand: move.on_hand, inventory.c.in_transit: move.in_transit}
-                enough = [column >= -delta for column, delta in deltas.items() if delta < 0 and not force]
-                moved = connection.execute(
-                    update(inventory)
-                    .where(lock_row(connection, store_id, move.sku), *enough)
-                    .values({column: column + delta for column, delta in deltas.items()})
-                )
-                if not moved.rowcount:
-                    raise Rejected(f"There is not enough of {move.sku} in {store_id}.")
-
-        return self._write(call, apply)
+        reference = call.key if any(isinstance(move, Entry) for move in moves) else ""
+        return self._write(call, lambda connection: book(connection, call, store_id, moves, force), reference)
 
     def expiring(self, call: Call, by: date, skus: Sequence[str], category: str | None, limit: int) -> Page[Batch]:
         query = (

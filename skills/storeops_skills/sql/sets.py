@@ -10,7 +10,7 @@ from storeops_skills.sql.tables import enrolments, inventory, products
 
 
 class SqlSets(SqlDomain):
-    def members(self, call: Call, store_ids: Sequence[str], kind: str, id_: str, listed: bool) -> Sequence[str]:
+    def skus_in_set(self, call: Call, store_ids: Sequence[str], kind: str, id_: str, listed: bool) -> Sequence[str]:
         query = select(inventory.c.sku).where(inventory.c.store_id.in_(store_ids))
         if listed:
             query = query.where(inventory.c.listed)

@@ -116,6 +116,17 @@ batches = prefixed_table(
     _key("sku"),
     Column("quantity", Quantity, nullable=False),
     Column("import_no", Integer, nullable=False),
+    Index("storeops_retail_batches_sku", "store_id", "sku"),
+)
+
+# What a write, or a transfer on its way, has added to batches or taken off them, so that it can be moved back.
+batch_moves = prefixed_table(
+    "retail_batch_moves",
+    metadata,
+    _key("reference"),
+    _key("sku"),
+    Column("expires", Date, primary_key=True),
+    Column("quantity", Quantity, nullable=False),
 )
 
 # A line is on its way while it is open and `received` is short of `quantity`. A transfer has a `from_store`.
@@ -135,7 +146,7 @@ purchases = prefixed_table(
     Index("storeops_retail_purchases_status", "store_id", "status", "sku"),
     Index("storeops_retail_purchases_sku", "store_id", "sku", "ordered"),
     Index("storeops_retail_purchases_supplier", "store_id", "supplier", "ordered"),
-    Index("storeops_retail_purchases_sender", "from_store", "status"),
+    Index("storeops_retail_purchases_sender", "from_store", "sku", "ordered"),
 )
 
 # An undone movement is followed by its opposite, of the same kind and reason, so totals are sums of signed rows.

@@ -142,6 +142,19 @@ def test_the_more_exact_kind_wins(text, kinds, kind, value):
     assert (found.kind, found.value) == (kind, value)
 
 
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ("青禾牙刷826多少钱", {"青禾牙刷": "刷", "青禾牙刷826": "童刷"}),
+        ("青禾牙刷826支", {"青禾牙刷": "刷"}),
+        ("price of 4052", {"4052": "4052"}),
+    ],
+)
+def test_finding_keeps_each_span_that_could_be_a_product(text, spans):
+    found = CatalogueNames().find(SHOP.about(text))
+    assert {m.text: m.value for m in found if m.kind == "product" and m.strength and m.text[1:]} == spans
+
+
 def test_most_lifts_the_limit_on_candidates():
     shop = setting(Product(sku=f"S{n}", name=f"Soap no {n}") for n in range(30))
     few, every = (CatalogueNames().resolve(shop.about("soap", most=most), ["product"]) for most in (None, 200))

@@ -43,6 +43,7 @@ class ProductMatcher:
             if longest:
                 yield longest
                 yield from self._with_other_size(longest)
+                yield from self._as_short_name(first, longest)
                 if longest.strength > Strength.WEAK:
                     # A name's last character may yet be the first of another.
                     inside = bisect_right(self._tokens, longest.end, key=attrgetter("end"))
@@ -172,6 +173,18 @@ class ProductMatcher:
             return skus
         heads = {sku for sku in skus for name in self._index.names_of[sku] if _core(name)[-1] == said[0].key}
         return skus if said[0].key.endswith("s") else frozenset(heads) or skus
+
+    def _as_short_name(self, first: int, mention: Mention) -> Iterator[Mention]:
+        """With the next word, a name may be short for a longer one: 青禾牙刷826 for 青禾炫彩软毛牙刷826."""
+        tokens = self._tokens
+        stop = bisect_right(tokens, mention.end, key=attrgetter("end"))
+        if mention.strength is Strength.WEAK or stop == len(tokens) or self._is_broken(tokens[stop - 1], tokens[stop]):
+            return
+        reach, skus = self._piece(stop, None)
+        for token in tokens[first:stop]:
+            skus &= self._index.having(token.key)
+        if skus and self._may_end(tokens[first], tokens[reach - 1]):
+            yield self._mention(mention.start, tokens[reach - 1].end, skus, Strength.PARTIAL)
 
     def _with_other_size(self, mention: Mention) -> Iterator[Mention]:
         """A name beside a size that it does not come in may be some other product."""

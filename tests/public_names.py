@@ -18,6 +18,7 @@ PUBLIC_MODULES = (
     "storeops_skills.demo",
     "storeops_skills.exchange",
     "storeops_skills.price_plans",
+    "storeops_skills.queries",
     "storeops_skills.records",
     "storeops_skills.sql",
 )

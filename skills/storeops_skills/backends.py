@@ -15,6 +15,7 @@ from typing import Protocol, runtime_checkable
 
 from storeops import Call
 from storeops_skills.price_plans import PriceStep, Replan, StorePrice
+from storeops_skills.queries import FigureQuery, FigureTable, OrderPage, OrderQuery, StockQuery
 from storeops_skills.records import (
     Batch,
     Case,
@@ -45,6 +46,7 @@ __all__ = [
 ]  # fmt: skip
 __all__ += ["CaseDecisions", "Costing", "Enrolments", "Fulfilment", "PricePlans", "Rescheduling"]
 __all__ += ["Ledger", "Reordering"]
+__all__ += ["Figures", "OrderLists", "StockLists"]
 
 
 @runtime_checkable
@@ -156,6 +158,30 @@ class Sales(Protocol):
 
 
 @runtime_checkable
+class Figures(Protocol):
+    def figures(self, call: Call, store_ids: Sequence[str], query: FigureQuery) -> FigureTable:
+        """The query's total over these stores, and a page of its rows. `FigureQuery` defines each measure."""
+
+
+@runtime_checkable
+class StockLists(Protocol):
+    def stock_list(self, call: Call, query: StockQuery, limit: int) -> Page[Cover]:
+        """In the order of `Sales.overstock` for "over", and otherwise in that of `Inventory.low_stock`."""
+
+    def locations(self, call: Call, skus: Sequence[str]) -> Mapping[str, str]:
+        """The aisle or shelf, for those that have one."""
+
+
+@runtime_checkable
+class OrderLists(Protocol):
+    def list_orders(self, call: Call, query: OrderQuery, limit: int) -> OrderPage:
+        """Newest first, unless the query says otherwise; then by id."""
+
+    def open_cases(self, call: Call, limit: int) -> Page[Case]:
+        """The open after-sales cases, by id."""
+
+
+@runtime_checkable
 class Orders(Receipts, Protocol):
     def order(self, call: Call, order_id: str) -> Order | None:
         """This store's order with that id, tried exactly and then in any case."""
@@ -218,3 +244,4 @@ class Rescheduling(Receipts, Protocol):
 INTERFACES: tuple[type, ...] = (Catalogue, Inventory, Batches, Shelf, Sales, Orders, AfterSales, Promotions)
 INTERFACES += (Sets, Ledger, Reordering)
 INTERFACES += (PricePlans, Costing, Fulfilment, CaseDecisions, Enrolments, Rescheduling)
+INTERFACES += (Figures, StockLists, OrderLists)

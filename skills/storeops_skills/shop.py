@@ -25,6 +25,9 @@ class Shop:
         self.enrolments: backends.Enrolments = backend
         self.rescheduling: backends.Rescheduling = backend
         self.sales: backends.Sales = backend
+        self.figures: backends.Figures = backend
+        self.stock_lists: backends.StockLists = backend
+        self.order_lists: backends.OrderLists = backend
         self.orders: backends.Orders = backend
         self.aftersales: backends.AfterSales = backend
         self.promotions: backends.Promotions = backend

@@ -1,6 +1,7 @@
 """Who works where. Users, stores and rights come from the host, never from a message or a model."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time, timedelta
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
@@ -12,10 +13,16 @@ class Store(Frozen):
     name: str
     timezone: str = "UTC"
     currency: str = ""
+    day_ends: time = time()
+    """Until then it is still the day before, as far as sales go."""
 
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def trading_day(self, moment: datetime) -> date:
+        local = moment.astimezone(self.zone)
+        return local.date() - timedelta(days=local.time() < self.day_ends)
 
 
 class Member(Frozen):

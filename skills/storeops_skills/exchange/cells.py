@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, time
 from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any, TypeVar
@@ -29,6 +29,7 @@ _FORMULA_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CA
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _FORMATTED = re.compile(r"(\d+|\d{1,3}(?:[,.'’\s]\d{3})+)(?:[.,]00?)?")
 _MOST_DAYS = 3650
+_CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)?(?: ?am)?", re.IGNORECASE)
 _BAR = re.compile("[|｜]")
 
 
@@ -42,6 +43,8 @@ class Cells:
         self._doubts_points = separator in (";", "")
         self._marks = cache(lambda: _conventions(DECIMAL_MARKS, map(_number_readings, cells_of(NUMBERS))))
         self._orders = cache(lambda: _conventions(DATE_ORDERS, map(date_readings, cells_of(DATES))))
+        self.has_times = cache(lambda: any(map(_has_time, cells_of(DATES))))
+        """Whether the sheet gives times of day. If not, 00:00 is only how it writes a date."""
         self._readers: dict[Kind, Callable[[str], Any]] = {
             "id": _id,
             "digits": _digits,
@@ -57,6 +60,7 @@ class Cells:
             "movement_kind": partial(_choice, "movement_kind"),
             "reason": lambda text: words.choices("reason").get(words.plain(text)) or _text(text),
             "days": self._days,
+            "day_end": _day_end,
             "number": self._number,
             "size": self._size,
             "share": self._share,
@@ -167,6 +171,20 @@ def _digits(text: str) -> str:
     """Takes off what a number format put on: 6,901,234,567,892 or 6901234567892.0."""
     formatted = _FORMATTED.fullmatch(text)
     return re.sub(r"\D", "", formatted[1]) if formatted else _id(text)
+
+
+def _day_end(text: str) -> str:
+    """A time of day, which an old workbook keeps as a share of one."""
+    if isinstance(text, Number) and 0 <= float(text) < 1:
+        text = "{}:{:02}".format(*divmod(round(float(text) * 24 * 60), 60))
+    found = _CLOCK.fullmatch(unicodedata.normalize("NFKC", text))
+    if not found or (int(found[1]) > 11 and found.groups() != ("24", "00")):
+        raise BadCell(f"{quoted(text)} is not a time before noon. Write 03:00 if the day's trade runs until then.")
+    return f"{int(found[1]) % 24:02}:{found[2]}"
+
+
+def _has_time(text: str) -> bool:
+    return any(moment.time() != time() for moment in date_readings(text).values())
 
 
 def _list(text: str) -> str:

@@ -11,7 +11,7 @@ from storeops_skills.exchange.report import Options, quoted
 from storeops_skills.exchange.sheets import Sheet
 
 _MAPPED = -1
-_STANDS_FOR = {"barcode": "sku", "unit_price": "amount", "store_price": "price"}
+_STANDS_FOR = {"barcode": "sku", "unit_price": "amount", "unit_cost": "cost", "store_price": "price"}
 _STOCK_COLUMNS = {"on_hand", "in_transit", "reorder_point", "listed", "store_price"}
 
 

@@ -1,7 +1,7 @@
 """What a row may refer to: whatever is stored, the sheets that came before it included."""
 
 from collections import defaultdict
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, time, tzinfo
 from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -27,6 +27,12 @@ class Known:
     def zones(self) -> dict[str, tzinfo]:
         rows = self._connection.execute(select(*tables.stores.c["store_id", "timezone"]))
         return {store_id: ZoneInfo(zone) if zone else UTC for store_id, zone in rows}
+
+    @cached_property
+    def day_ends(self) -> dict[str, time]:
+        """Of the stores that have one."""
+        rows = self._connection.execute(select(*tables.stores.c["store_id", "day_ends"]))
+        return {store_id: time.fromisoformat(ends) for store_id, ends in rows if ends}
 
     @cached_property
     def skus(self) -> set[str]:

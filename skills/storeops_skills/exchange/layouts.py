@@ -11,6 +11,7 @@ from storeops_skills.sql import tables
 Kind = Literal[
     "id", "digits", "text", "list", "packs", "number", "size", "share", "flag", "day", "moment",
     "timezone", "role", "order_status", "case_status", "purchase_status", "movement_kind", "days", "reason",
+    "day_end",
 ]  # fmt: skip
 """`digits` is an id that spreadsheets take for a number. A `size` is 0 or more, a `share` 0 to 1."""
 
@@ -26,6 +27,8 @@ class Part:
     """Whether an import's rows with one key add up, rather than replace each other."""
     numbered: tuple[str, ...] = ()
     """The columns of its key that no file has, and that the import fills in."""
+    lapsing: tuple[str, ...] = ()
+    """Totals that a file without them leaves standing only where it leaves the quantity so."""
 
     @cached_property
     def key(self) -> tuple[str, ...]:
@@ -61,7 +64,7 @@ def stored_name(column: str) -> str:
 
 STORES = Layout(
     "stores",
-    {"store_id": "id", "name": "text", "timezone": "timezone", "currency": "text"},
+    {"store_id": "id", "name": "text", "timezone": "timezone", "currency": "text", "day_ends": "day_end"},
     (Part(tables.stores, ("name",)),),
 )
 STAFF = Layout(
@@ -113,9 +116,18 @@ BATCHES = Layout(
 )
 SALES = Layout(
     "sales",
-    {"date": "day", "store_id": "id", "sku": "id", "quantity": "number", "amount": "number"},
-    (Part(tables.sales, ("quantity", "amount"), summed=True),),
-    {"barcode": "digits", "unit_price": "number"},
+    {
+        "date": "day",
+        "store_id": "id",
+        "sku": "id",
+        "quantity": "number",
+        "amount": "number",
+        "cost": "number",
+        "returned_quantity": "number",
+        "returned_amount": "number",
+    },
+    (Part(tables.sales, ("quantity", "amount"), summed=True, lapsing=("cost",)),),
+    {"barcode": "digits", "unit_price": "number", "unit_cost": "number"},
 )
 ORDERS = Layout(
     "orders",

@@ -1,18 +1,19 @@
 """Checking one table's share of each row, and handing it to the writers."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from sqlalchemy import delete, update
 
 from storeops.sql import stamp
-from storeops_skills.exchange.cells import DATES, Cells, bounded
+from storeops_skills.exchange.cells import DATES, Cells
 from storeops_skills.exchange.headers import Header
 from storeops_skills.exchange.known import REFERENCES, Known
 from storeops_skills.exchange.layouts import INVENTORY, MOVEMENTS, ORDERS, PROMOTIONS, PURCHASES, SALES, stored_name
 from storeops_skills.exchange.movements import MovementNumbers
 from storeops_skills.exchange.report import BadCell, quoted
+from storeops_skills.exchange.sales import RETURNED, complete_sale
 from storeops_skills.exchange.staging import Destination, Values
 from storeops_skills.exchange.writer import Writer
 from storeops_skills.sql import tables
@@ -38,7 +39,8 @@ class Loader:
         self._destination = destination
         self._known = known
         self._numbers = numbers
-        given = header.given
+        self._has_times = cells.has_times
+        given = header.given | (RETURNED.keys() if layout is SALES else set())
         self._writers = [Writer(destination, part, given) for part in layout.parts if given >= set(part.key)]
         self._needed = [column for column in layout.needed if column in given]
         self._dates = [column for column in header.places if layout.kinds[column] in DATES]
@@ -60,8 +62,10 @@ class Loader:
         for column in self._references:
             self._known.require(column, values[column])
         for column in self._dates:
-            if values[column]:
+            if moment := values[column]:
                 values[column] = self._in_store(column, values)
+                if self.layout is SALES and self._is_before_day_ends(moment, values["store_id"], cells):
+                    values[column] -= timedelta(days=1)
         checked = [(writer, writer.row(values)) for writer in self._writers]
         if self.layout is ORDERS:
             _agree_with_earlier_lines(*checked[0])
@@ -117,15 +121,20 @@ class Loader:
             values["sku"] = self._known.sku_for(values["barcode"])
         if "store_price" in values:
             values["price"] = values["store_price"]
-        if self.layout is SALES and values.get("amount") is None:
-            quantity, unit_price = values["quantity"], values.get("unit_price")
-            if quantity is not None and unit_price is not None:
-                # A return is negative once, even where both of its figures are.
-                values["amount"] = bounded(quantity * (abs(unit_price) if quantity < 0 else unit_price))
+        if self.layout is SALES:
+            complete_sale(values, self.header.places)
 
     def _check_sender(self, line: Values) -> None:
         if line["from_store"] not in self._known.zones or line["from_store"] == line["store_id"]:
             raise BadCell(f"{quoted(line['from_store'])} is not another known store.", "from_store")
+
+    def _is_before_day_ends(self, moment: datetime, store_id: str, cells: list[str]) -> bool:
+        """A bare date is a trading day already."""
+        if (ends := self._known.day_ends.get(store_id)) is None:
+            return False
+        if moment.time() == time() and not (":" in cells[self.header.places["date"]] and self._has_times()):
+            return False
+        return (moment.astimezone(self._known.zones[store_id]) if moment.tzinfo else moment).time() < ends
 
     def _in_store(self, column: str, values: Values) -> Any:
         """A time with no offset is the store's. A day is the store's day at that time."""

@@ -31,7 +31,8 @@ class Writer:
         row = {name: values[name] for name in self._columns}
         if self.part.summed and (waiting := self._pending.get(self._key(row))):
             for name in self._changed:
-                row[name] = bounded(row[name] + waiting[name])
+                # As in SQL, a total with an unknown part is unknown.
+                row[name] = None if row[name] is None or waiting[name] is None else bounded(row[name] + waiting[name])
         return self._existing(row) | row if self._absent else row
 
     def _existing(self, values: Values) -> Values:
@@ -75,5 +76,7 @@ class Writer:
         old = self.part.table.c
         same_import = old.import_no == new.import_no
         totals = {name: case((same_import, old[name] + new[name]), else_=new[name]) for name in self._changed}
-        # Last, because MySQL's assignments see those before them.
-        return {**totals, "import_no": new.import_no}
+        stands = ~same_import & (old.quantity == new.quantity)
+        lapsing = {name: case((stands, old[name])) for name in self.part.lapsing if name not in totals}
+        # In this order, because MySQL's assignments see those before them.
+        return {**lapsing, **totals, "import_no": new.import_no}

@@ -2,11 +2,10 @@
 
 from datetime import date
 
-from sqlalchemy import Double, cast, func, select
+from sqlalchemy import ColumnElement, Double, cast, func, select
 
 from storeops import Call
 from storeops_skills.records import Cover
-from storeops_skills.sql.catalogue import in_category
 from storeops_skills.sql.portable import AnyRow, AnySelect, CodePoints
 from storeops_skills.sql.tables import inventory, sales
 
@@ -14,7 +13,7 @@ from storeops_skills.sql.tables import inventory, sales
 class Covers:
     """Queries over one store's listed products, with what each sold from `since` to today."""
 
-    def __init__(self, call: Call, category: str | None, since: date) -> None:
+    def __init__(self, call: Call, since: date, *where: ColumnElement[bool]) -> None:
         self._days = (call.today - since).days + 1
         units = func.sum(sales.c.quantity)
         sold = (
@@ -27,8 +26,7 @@ class Covers:
         self._listed = (
             select(*inventory.c["sku", "on_hand", "in_transit", "reorder_point"], sold.c.units)
             .outerjoin_from(inventory, sold, sold.c.sku == inventory.c.sku)
-            .where(inventory.c.store_id == call.store_id, inventory.c.listed)
-            .where(*in_category(inventory.c.sku, category))
+            .where(inventory.c.store_id == call.store_id, inventory.c.listed, *where)
         )
         # Whole millionths are exact as doubles, so equal ratios tie on every database.
         self._held = cast(inventory.c.on_hand, Double)
@@ -36,9 +34,10 @@ class Covers:
         self._unsold = sold.c.units.is_(None)
 
     def low(self) -> AnySelect:
-        return self._listed.where(inventory.c.on_hand <= inventory.c.reorder_point).order_by(
-            self._unsold, self._held / self._sold, CodePoints(inventory.c.sku)
-        )
+        return self.soonest_gone(inventory.c.on_hand <= inventory.c.reorder_point)
+
+    def soonest_gone(self, level: ColumnElement[bool]) -> AnySelect:
+        return self._listed.where(level).order_by(self._unsold, self._held / self._sold, CodePoints(inventory.c.sku))
 
     def over(self, days: int) -> AnySelect:
         slow = self._held * self._days > self._sold * days

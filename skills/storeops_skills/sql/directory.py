@@ -1,6 +1,7 @@
 """Users and stores, from the imported staff and stores tables."""
 
 from collections.abc import Sequence
+from datetime import time
 
 from sqlalchemy import bindparam, select
 
@@ -9,7 +10,7 @@ from storeops.sql import Database, Prepared
 from storeops_skills.sql.portable import AnyRow, CodePoints
 from storeops_skills.sql.tables import staff, stores
 
-_STORES = select(stores.c.store_id, stores.c.name.label("store_name"), stores.c.timezone, stores.c.currency)
+_STORES = select(stores.c.store_id, stores.c.name.label("store_name"), *stores.c["timezone", "currency", "day_ends"])
 _STORES_IN_ORDER = _STORES.order_by(CodePoints(stores.c.store_id))
 _EVERYONE = (
     _STORES.add_columns(*staff.c["user_id", "name", "role", "email"])
@@ -48,4 +49,7 @@ class SqlDirectory:
 
 
 def _store(row: AnyRow) -> Store:
-    return Store(id=row.store_id, name=row.store_name, timezone=row.timezone or "UTC", currency=row.currency)
+    day_ends = time.fromisoformat(row.day_ends or "00:00")
+    return Store(
+        id=row.store_id, name=row.store_name, timezone=row.timezone or "UTC", currency=row.currency, day_ends=day_ends
+    )

@@ -29,7 +29,7 @@ class SqlInventory(SqlDomain):
         return [Stock(**row._asdict()) for row in rows]
 
     def low_stock(self, call: Call, category: str | None, since: date, limit: int) -> Page[Cover]:
-        covers = Covers(call, category, since)
+        covers = Covers(call, since, *in_category(inventory.c.sku, category))
         return self._page(call, covers.low(), limit, covers.item)
 
     def move_stock(self, call: Call, store_id: str, moves: Sequence[Move], force: bool) -> Receipt:

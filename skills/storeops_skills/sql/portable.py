@@ -1,10 +1,21 @@
-"""Decimals, ordering and upserts that behave alike on SQLite, PostgreSQL, MySQL and MariaDB."""
+"""Decimals, dates, ordering and upserts that behave alike on SQLite, PostgreSQL, MySQL and MariaDB."""
 
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, TypeAlias
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, Dialect, Insert, Row, Select, Table, TypeDecorator
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Insert,
+    Integer,
+    Row,
+    Select,
+    Table,
+    TypeDecorator,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -14,7 +25,7 @@ AnySelect: TypeAlias = "Select[*tuple[Any, ...]]"
 
 PLACES = 6
 LARGEST = Decimal(10) ** 12
-_ONE = 10**PLACES
+ONE = 10**PLACES
 
 
 class Quantity(TypeDecorator[Decimal]):
@@ -25,7 +36,7 @@ class Quantity(TypeDecorator[Decimal]):
     least_places = 0
 
     def process_bind_param(self, value: Decimal | None, dialect: Dialect) -> int | None:
-        return None if value is None else int(Decimal(value * _ONE).to_integral_value(ROUND_HALF_UP))
+        return None if value is None else int(Decimal(value * ONE).to_integral_value(ROUND_HALF_UP))
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Decimal | None:
         if value is None:
@@ -53,6 +64,36 @@ class CodePoints(FunctionElement[str]):
 def _code_points(element: CodePoints, compiler: SQLCompiler, **options: Any) -> str:
     text = compiler.process(element.clauses, **options)
     return f'{text} COLLATE "C"' if compiler.dialect.name == "postgresql" else text
+
+
+class Times(FunctionElement[int]):
+    """One decimal column times another, in millionths."""
+
+    type = BigInteger()
+    inherit_cache = True
+
+
+@compiles(Times)
+def _times(element: Times, compiler: SQLCompiler, **options: Any) -> str:
+    """The whole units and the fraction are multiplied apart, since a product of millionths overflows."""
+    quantity, price = (compiler.process(column, **options) for column in element.clauses)
+    over, modulo = "DIV" if compiler.dialect.name in ("mysql", "mariadb") else "/", compiler.post_process_text("%")
+    return f"(({quantity} {over} {ONE}) * {price} + (({quantity} {modulo} {ONE}) * {price}) {over} {ONE})"
+
+
+class Weekday(FunctionElement[int]):
+    """Of a date, Monday being 0."""
+
+    type = Integer()
+    inherit_cache = True
+
+
+@compiles(Weekday)
+def _weekday(element: Weekday, compiler: SQLCompiler, **options: Any) -> str:
+    day = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "postgresql":
+        return f"mod({day} - DATE '0001-01-01', 7)"
+    return f"((strftime('%w', {day}) + 6) % 7)" if compiler.dialect.name == "sqlite" else f"weekday({day})"
 
 
 def upsert(connection: Connection, table: Table, changes: Callable[[Any], dict[str, ColumnElement[Any]]]) -> Insert:

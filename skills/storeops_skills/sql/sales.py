@@ -12,7 +12,7 @@ from storeops_skills.sql.base import SqlDomain
 from storeops_skills.sql.catalogue import in_category
 from storeops_skills.sql.cover import Covers
 from storeops_skills.sql.portable import AnySelect, CodePoints
-from storeops_skills.sql.tables import sales
+from storeops_skills.sql.tables import inventory, sales
 
 _MEASURES = {"amount": func.sum(sales.c.amount), "units": func.sum(sales.c.quantity)}
 
@@ -30,7 +30,7 @@ class SqlSales(SqlDomain):
         return self._page(call, query, limit, lambda row: ProductSales(sku=row.sku, amount=row.amount, units=row.units))
 
     def overstock(self, call: Call, category: str | None, since: date, days: int, limit: int) -> Page[Cover]:
-        covers = Covers(call, category, since)
+        covers = Covers(call, since, *in_category(inventory.c.sku, category))
         return self._page(call, covers.over(days), limit, covers.item)
 
 

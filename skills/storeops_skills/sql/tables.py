@@ -26,7 +26,13 @@ def _text(name: str, kind: Any = LongText) -> Column[str]:
 
 
 stores = prefixed_table(
-    "retail_stores", metadata, _key("store_id"), _text("name"), _text("timezone", Id), _text("currency", Word)
+    "retail_stores",
+    metadata,
+    _key("store_id"),
+    _text("name"),
+    _text("timezone", Id),
+    _text("currency", Word),
+    _text("day_ends", Word),
 )
 
 staff = prefixed_table(
@@ -167,7 +173,7 @@ movements = prefixed_table(
     Index("storeops_retail_movements_sku", "store_id", "sku", "day"),
 )
 
-# A store's period is one range of the key.
+# A store's period is one range of the key. The totals are net of returns, which are null where they are unknown.
 sales = prefixed_table(
     "retail_sales",
     metadata,
@@ -177,6 +183,9 @@ sales = prefixed_table(
     Column("quantity", Quantity, nullable=False),
     Column("amount", Money, nullable=False),
     Column("import_no", Integer, nullable=False),
+    Column("cost", Money),
+    Column("returned_quantity", Quantity),
+    Column("returned_amount", Money),
 )
 
 orders = prefixed_table(
@@ -192,6 +201,7 @@ orders = prefixed_table(
     _text("carrier"),
     _text("tracking_no", Id),
     Index("storeops_retail_orders_folded", "folded"),
+    Index("storeops_retail_orders_store", "store_id", "status", "created_at"),
 )
 
 order_lines = prefixed_table(

@@ -21,13 +21,13 @@ from tests.sheets import Chain
 from tests.stores import DEMO_NOW, open_store
 
 HEADERS = {
-    "stores": "store_id,name,timezone,currency",
+    "stores": "store_id,name,timezone,currency,day_ends",
     "staff": "user_id,name,role,store_id,email",
     "products": "sku,name,price,category,unit,packs,cost,barcode,aliases,owner,description,"
     "brand,supplier,lead_days,plu",
     "inventory": "store_id,sku,on_hand,in_transit,reorder_point,listed,price,location",
     "batches": "store_id,sku,quantity,expires",
-    "sales": "date,store_id,sku,quantity,amount",
+    "sales": "date,store_id,sku,quantity,amount,cost,returned_quantity,returned_amount",
     "orders": "order_id,store_id,status,created_at,sku,quantity,amount,phone,paid_at,carrier,tracking_no",
     "aftersales": "case_id,order_id,status,reason",
     "promotions": "promotion_id,name,starts,ends,discount,threshold,reduction,min_margin,min_units_30d,categories",

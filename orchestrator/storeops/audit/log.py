@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import SecretStr
 from pydantic_core import from_json, to_json
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import JSON, Connection, Row, bindparam, cast, func, select
 
 from storeops.audit.chain import Signer
 from storeops.core.request import key_of, new_id
@@ -45,6 +45,16 @@ _HEAD = Prepared(
 )
 _INSERT = Prepared(log.insert().inline())
 _INSERT_SUBJECT = Prepared(log_subjects.insert().inline())
+_INSERT_WITH_SUBJECTS = Prepared(
+    log_subjects.insert()
+    .inline()
+    .from_select(
+        ["subject", "at", "turn_id"],
+        select(func.json_array_elements_text(cast(bindparam("listed"), JSON)), bindparam("when"), bindparam("turn")),
+    )
+    .add_cte(log.insert().values({c.name: bindparam(f"log_{c.name}") for c in log.c if not c.primary_key}).cte())
+)
+"""PostgreSQL alone can fill two tables in one statement, which spares a turn three round trips or more."""
 
 
 class Log:
@@ -62,7 +72,7 @@ class Log:
         self,
         head: Head,
         columns: Mapping[str, str | None],
-        body: Mapping[str, Any],
+        body: Mapping[str, Any] | bytes,
         subjects: Collection[str] = (),
         effects: Sequence[Effect] = (),
     ) -> Head:
@@ -72,17 +82,26 @@ class Log:
             "seq": head.seq + 1,
             "at": stamp(datetime.now(UTC)),
             "subjects": to_json(sorted(subjects)).decode(),
-            "body": to_json(body).decode(),
+            "body": (body if isinstance(body, bytes) else to_json(body)).decode(),
             "key_id": self.signer.key_id,
         }
         record["digest"] = self.signer.sign_record(head.digest, record)
+        if subjects and not effects and self.database.engine.dialect.name == "postgresql":
+            values = {f"log_{name}": value for name, value in record.items()}
+            values |= {"listed": record["subjects"], "when": record["at"], "turn": record["turn_id"]}
+            with self.database.statement() as connection:
+                _INSERT_WITH_SUBJECTS.run(connection, values)
+        else:
+            self._insert(record, subjects, effects)
+        return Head(*(record[name] for name in Head._fields))
+
+    def _insert(self, record: Mapping[str, Any], subjects: Collection[str], effects: Sequence[Effect]) -> None:
         with (self.database.transaction if subjects or effects else self.database.statement)() as connection:
             _INSERT.run(connection, record)
             for subject in subjects:
                 _INSERT_SUBJECT.run(connection, {"subject": subject, "at": record["at"], "turn_id": record["turn_id"]})
             for effect in effects:
                 effect(connection)
-        return Head(*(record[name] for name in Head._fields))
 
     def note(
         self,

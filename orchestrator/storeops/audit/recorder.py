@@ -2,7 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any, NotRequired, TypedDict
+from functools import cache
+from typing import Any, NotRequired
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+from typing_extensions import TypedDict
 
 from storeops.audit.log import Effect, Head, Kind, Log
 from storeops.core.machine import Transition
@@ -16,7 +21,8 @@ class Entry(TypedDict):
     """The body of a turn's record."""
 
     request: Request
-    events: list[dict[str, Any]]
+    events: Any
+    """Already JSON values, which a schema would only walk again."""
     transitions: list[Transition]
     checks: dict[str, bool]
     reply: Reply
@@ -43,7 +49,8 @@ class Recorder:
         seconds = step_seconds + self._lease_seconds
         lease = {"chain": request.chain, "expires_at": stamp(datetime.now(UTC) + timedelta(seconds=seconds))}
         renew = leases.update().where(leases.c.chain == lease["chain"]) if self._holds_lease else leases.insert()
-        body = {"request": _stored(request), "events": events[self._events_journalled :]}
+        stored = request.model_dump(mode="json", exclude_defaults=True)
+        body = to_json({"request": stored, "events": events[self._events_journalled :]})
         columns = self._columns(request, Kind.JOURNAL, skill, None, self._head.memory)
         self._head = self._log.append(self._head, columns, body, effects=[lambda c: c.execute(renew.values(lease))])
         self._events_journalled, self.may_have_written = len(events), True
@@ -53,7 +60,7 @@ class Recorder:
         if self._holds_lease:
             release = leases.delete().where(leases.c.chain == request.chain)
             effects = [*effects, lambda connection: connection.execute(release)]
-        body = {**entry, "request": _stored(request), "reply": _stored(reply)}
+        body = _entries().dump_json(entry, exclude_defaults=True)
         columns = self._columns(request, Kind.TURN, reply.skill, reply.outcome.value, memory)
         self._log.append(self._head, columns, body, subjects, effects)
 
@@ -75,5 +82,6 @@ class Recorder:
         }
 
 
-def _stored(value: Request | Reply) -> dict[str, Any]:
-    return value.model_dump(mode="json", exclude_defaults=True)
+@cache
+def _entries() -> TypeAdapter[Entry]:
+    return TypeAdapter(Entry)

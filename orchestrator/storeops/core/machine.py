@@ -18,7 +18,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from transitions import Machine, MachineError
+from transitions import EventData, Machine, MachineError
+from transitions import Transition as LibraryTransition
 from typing_extensions import TypedDict
 
 from storeops.core.stamps import stamp
@@ -101,12 +102,25 @@ TABLE = (
 EDGES = [(row.source, row.trigger, row.dest) for row in TABLE]
 
 
+class _BareTransition(LibraryTransition):
+    """No state has callbacks, and looking for them was half the cost of a step, and two lines of log."""
+
+    def execute(self, event_data: EventData) -> bool:
+        if passes := all(condition.check(event_data) for condition in self.conditions):
+            event_data.model.state = self.dest  # type: ignore[attr-defined]
+        return passes
+
+
+class _Machine(Machine):
+    transition_cls = _BareTransition
+
+
 class Rules:
     """A table, ready to be asked and fired."""
 
     def __init__(self, table: Collection[Row]) -> None:
         self.guards: dict[tuple[str, Trigger], tuple[Guard, ...]] = {(r.source, r.trigger): r.guards for r in table}
-        self.events = Machine(
+        self.events = _Machine(
             model=None,
             states=[state.value for state in State],
             transitions=[

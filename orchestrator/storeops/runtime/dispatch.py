@@ -62,7 +62,8 @@ class _Dispatch:
         give_up, reconnected = None, False
         while True:
             try:
-                return self._recorded_reply() or self._take_turn()
+                with self._log.database.one_connection:
+                    return self._recorded_reply() or self._take_turn()
             except (Duplicate, Deadlock, _Busy) as lost:
                 give_up = give_up or time.monotonic() + self._settings.wait_seconds
                 if time.monotonic() > give_up:

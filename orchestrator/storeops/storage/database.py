@@ -15,8 +15,11 @@ from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, e
 from storeops.core.errors import ConfigurationError, StorageError
 from storeops.core.extras import require
 from storeops.storage import timeouts
+from storeops.storage.keeping import Keeper, give_back
+from storeops.storage.prepared import run_bare
 
 TIMEOUT_SECONDS = 10.0
+_POOL_SIZE = 20
 _RECONNECT_SECONDS = 2.0
 _DOUBT_SECONDS = 20.0
 _DEADLOCKS = ("40P01", 1213)  # PostgreSQL's code, and MySQL's
@@ -26,6 +29,7 @@ _engines: WeakSet[Engine] = WeakSet()
 
 def _close_idle_connections() -> None:
     """Forked workers that shared a connection would read each other's answers, or corrupt a SQLite file."""
+    give_back()
     for engine in list(_engines):
         engine.dispose()
 
@@ -65,7 +69,7 @@ class Database:
                 skip_autocommit_rollback=True,
                 hide_parameters=True,
                 pool_recycle=3600,
-                pool_size=20,
+                pool_size=_POOL_SIZE,
                 max_overflow=0,  # In a rush, connections over the size would be opened for one statement each.
                 connect_args={"timeout": TIMEOUT_SECONDS} if self.is_sqlite else {},
             )
@@ -77,6 +81,7 @@ class Database:
             event.listen(self.engine, "connect", _prepare_sqlite)
         else:
             event.listen(self.engine, "do_connect", self._open)
+        self.one_connection = Keeper(self.engine, _POOL_SIZE // 2)
         self._doubted_until = 0.0
         self._writer = threading.Lock()
         _engines.add(self.engine)
@@ -87,9 +92,14 @@ class Database:
     @contextmanager
     def connect(self, timeout: float | None = None) -> Iterator[Connection]:
         try:
-            with self.engine.connect() as connection:
+            connection = self.one_connection.take()
+            try:
                 timeouts.limit(connection, self.timeout if timeout is None else timeout)
                 yield connection
+            except BaseException:
+                connection.close()
+                raise
+            self.one_connection.put(connection)
         except exc.IntegrityError as error:
             raise Duplicate(f"{self} already holds that key.") from error
         except exc.DBAPIError as error:
@@ -196,7 +206,7 @@ def _committing(connection: Connection) -> Iterator[None]:
     try:
         timeouts.begin(connection)
         yield
-        connection.exec_driver_sql("COMMIT")
+        run_bare(connection, "COMMIT")
     except BaseException:
         if not connection.invalidated:
             _roll_back(connection)

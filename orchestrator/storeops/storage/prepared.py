@@ -1,6 +1,8 @@
 """Statements that every turn runs. SQLAlchemy writes their SQL once, and then they go straight to the driver.
 
-SQLAlchemy's own way to run a statement takes several times as long as a look-up by key does.
+SQLAlchemy's own way to run a statement takes several times as long as a look-up by key does. Side by side on
+SQLite it made a turn a fifth dearer in CPU time, which is a sixth of the turns that a busy worker can serve.
+That is why the log and the retail pack's look-ups keep this. For any other statement, use `connection.execute`.
 """
 
 from collections import namedtuple
@@ -33,6 +35,14 @@ class Prepared:
             return list(map(form.row, cursor.fetchall())) if form.has_rows else []
         except dialect.loaded_dbapi.Error as error:
             raise _wrapped(error, connection) from error
+
+
+def run_bare(connection: Connection, sql: str) -> None:
+    """A statement with no values and no rows, such as COMMIT. It fails as `connection.exec_driver_sql` does."""
+    try:
+        connection.connection.cursor().execute(sql)
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise _wrapped(error, connection) from error
 
 
 class _Form:

@@ -10,6 +10,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Dialect
 
+from storeops.storage.prepared import run_bare
+
 GRACE_SECONDS = 1
 """How much longer than a statement's limit each end waits for the other, so that the server's refusal comes first."""
 _MYSQL_IDLE_SECONDS = 28_800  # The server's default.
@@ -53,14 +55,14 @@ def begin(connection: Connection) -> None:
     seconds = connection.info["timeout"]
     if connection.dialect.name == "sqlite":
         # A plain BEGIN fails at once, without waiting, when it later needs the write lock.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        run_bare(connection, "BEGIN IMMEDIATE")
     elif is_pooled(connection):
         connection.exec_driver_sql(f"BEGIN; {_postgres_settings('SET LOCAL', seconds)}")
     else:
         if _is_mysql_itself(connection.dialect):  # It has no limit for idle transactions alone.
             connection.exec_driver_sql(f"SET wait_timeout={seconds + GRACE_SECONDS}")
             del connection.info["timeout"]  # So that the next use sets it back.
-        connection.exec_driver_sql("BEGIN")
+        run_bare(connection, "BEGIN")
 
 
 def is_pooled(connection: Connection) -> bool:

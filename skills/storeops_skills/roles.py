@@ -4,14 +4,16 @@ from storeops import Member
 
 _CLERK = {
     "stock.read", "stock.adjust", "stock.receive", "product.read", "product.list", "promotion.read",
-    "order.read", "aftersale.handle", "approval.list", "knowledge.read", "ticket.open",
+    "order.read", "order.update", "aftersale.handle", "approval.list", "knowledge.read", "ticket.open",
 }  # fmt: skip
 _MANAGER = _CLERK | {
     "stock.manage", "cost.read", "product.manage", "promotion.enroll", "sales.read", "order.manage",
     "approval.decide", "history.read", "ticket.handle", "audit.read", "knowledge.write", "quality.review",
 }  # fmt: skip
 
-ROLES = {"clerk": _CLERK, "manager": _MANAGER, "regional": _MANAGER, "auditor": {"audit.read", "history.read"}}
+_REGIONAL = _MANAGER | {"chain.manage"}
+
+ROLES = {"clerk": _CLERK, "manager": _MANAGER, "regional": _REGIONAL, "auditor": {"audit.read", "history.read"}}
 
 
 def may_approve(asker: Member, colleague: Member) -> bool:

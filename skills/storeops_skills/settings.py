@@ -22,5 +22,7 @@ class RetailSettings(BaseSettings):
     lead_days: int = Field(2, ge=0, description="The lead time of a product that has none, and of a transfer.")
     movement_days: PositiveInt = Field(30, description="The period of a question on movements that names no product.")
     free_approval_cost: Decimal = Field(Decimal(500), ge=0, description="Free goods over this, at cost, need approval.")
+    price_days_ahead: PositiveInt = Field(730, description="How far ahead a price or a promotion may start or end.")
     max_quantity: PositiveInt = Field(1_000_000, description="Base units in one line of a change.")
     max_price: PositiveInt = Field(10_000_000, description="The highest price that can be set.")
+    max_lines: PositiveInt = Field(200, description="Lines in one change.")

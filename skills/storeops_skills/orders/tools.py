@@ -7,6 +7,7 @@ from storeops import (
     read_tool,
     write_tool,
 )
+from storeops_skills.orders.naming import find_order
 from storeops_skills.records import Order, OrderStatus, Receipt
 from storeops_skills.shop import ShopCall, receipt
 
@@ -14,7 +15,7 @@ from storeops_skills.shop import ShopCall, receipt
 @read_tool("order.read")
 def order_get(call: ShopCall, order_id: str, phone_suffix: str | None = None) -> Order | None:
     """The phone number is only compared, and never leaves this tool."""
-    order = call.backend.orders.order(call, order_id)
+    order = find_order(call, order_id)
     if order is None or (phone_suffix is None and "order.manage" not in call.member.permissions):
         return None
     last_four = "".join(filter(str.isdigit, order.phone))[-4:]

@@ -9,6 +9,7 @@ from storeops import (
     write_tool,
 )
 from storeops_skills import records
+from storeops_skills.money import places_of, rounded
 from storeops_skills.records import Receipt, SalesFilter
 from storeops_skills.shop import ShopCall, receipt
 
@@ -34,35 +35,47 @@ def promotion_list(call: ShopCall) -> list[records.Promotion]:
 
 @read_tool("promotion.read")
 def promotion_assess(call: ShopCall, sku: str, promotion_ids: list[str]) -> list[Assessment]:
-    shop, rights = call.backend, call.member.permissions
+    shop = call.backend
     (product,), (offer,) = shop.catalogue.products(call, [sku]), shop.shelf.offers(call, [sku])
     price, cost = offer.pricing.on(call.today), shop.catalogue.costs(call, [sku]).get(sku)
-    recent = SalesFilter(start=call.today - _UNITS_WINDOW, end=call.today, skus=(sku,))
-    units = sum((day.units for day in shop.sales.sales_by_day(call, [call.store_id], recent)), Decimal(0))
-    enrolments = shop.promotions.enrolments(call, sku)
-
-    def assess(promotion: records.Promotion) -> Assessment:
-        discounted = None if price is None else price * (1 - promotion.rate)
-        margin = (discounted - cost) / discounted if discounted and cost is not None else None
-        broken = {
-            "ended": promotion.ends < call.today,
-            "category": bool(promotion.categories) and product.category not in promotion.categories,
-            "units": promotion.min_units_30d is not None and units < promotion.min_units_30d,
-            "margin": promotion.min_margin is not None and margin is not None and margin < promotion.min_margin,
-            "margin_unknown": promotion.min_margin is not None and margin is None,
-        }
-        return Assessment(
-            promotion=promotion,
-            enrolled=promotion.promotion_id in enrolments,
-            broken=[rule for rule, is_broken in broken.items() if is_broken],
-            price=price,
-            discounted=None if discounted is None else round(discounted, 2),
-            units=units if "sales.read" in rights else None,
-            margin=round(margin, 4) if margin is not None and "cost.read" in rights else None,
-        )
-
+    sold = shop.sales.sales_by_day(call, [call.store_id], recent_days(call, [sku]))
+    units, enrolments = sum((day.units for day in sold), Decimal(0)), shop.promotions.enrolments(call, sku)
     known = {promotion.promotion_id: promotion for promotion in shop.promotions.promotions(call)}
-    return [assess(known[promotion_id]) for promotion_id in promotion_ids]
+    return [assess(call, known[id_], product, price, cost, units, id_ in enrolments) for id_ in promotion_ids]
+
+
+def recent_days(call: ShopCall, skus: list[str]) -> SalesFilter:
+    return SalesFilter(start=call.today - _UNITS_WINDOW, end=call.today, skus=tuple(skus))
+
+
+def assess(
+    call: ShopCall,
+    promotion: records.Promotion,
+    product: records.Product,
+    price: Decimal | None,
+    cost: Decimal | None,
+    units: Decimal,
+    enrolled: bool,
+) -> Assessment:
+    rights = call.member.permissions
+    discounted = None if price is None else price * (1 - promotion.rate)
+    margin = (discounted - cost) / discounted if discounted and cost is not None else None
+    broken = {
+        "ended": promotion.ends < call.today,
+        "category": bool(promotion.categories) and product.category not in promotion.categories,
+        "units": promotion.min_units_30d is not None and units < promotion.min_units_30d,
+        "margin": promotion.min_margin is not None and margin is not None and margin < promotion.min_margin,
+        "margin_unknown": promotion.min_margin is not None and margin is None,
+    }
+    return Assessment(
+        promotion=promotion,
+        enrolled=enrolled,
+        broken=[rule for rule, is_broken in broken.items() if is_broken],
+        price=price,
+        discounted=None if discounted is None else rounded(discounted, places_of(call.member.store.currency)),
+        units=units if "sales.read" in rights else None,
+        margin=round(margin, 4) if margin is not None and "cost.read" in rights else None,
+    )
 
 
 @write_tool("promotion.enroll", verify=receipt, undo=None)

@@ -7,7 +7,7 @@ from storeops.language.text import fold, normalise
 from storeops.sdk.names import Names
 from storeops.sdk.resolver import Resolver, Scene, best_of
 from storeops.sdk.slot import Slot
-from storeops.sdk.slot_types import Choice, Dates, Named, Period, Text, WholeText
+from storeops.sdk.slot_types import Choice, Dates, Named, Period, Record, Text, WholeText, Words
 from storeops.sdk.utterance import Utterance
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Names",
     "Period",
     "Place",
+    "Record",
     "Resolver",
     "Scene",
     "Slot",
@@ -25,6 +26,7 @@ __all__ = [
     "Text",
     "Utterance",
     "WholeText",
+    "Words",
     "best_of",
     "find_compounds",
     "find_places",

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import Any
 
 from storeops.language.text import normalise
 from storeops.sdk.classifier import Classification, Query
+from storeops.understanding.interpreter import Hearing, Interpretation
+from storeops.understanding.notation import read_answer
 
-__all__ = ["FixedClock", "ScriptedClassifier"]
+__all__ = ["FixedClock", "ScriptedClassifier", "ScriptedInterpreter"]
 
 
 class ScriptedClassifier:
@@ -21,6 +24,21 @@ class ScriptedClassifier:
         self.queries.append(query)
         answer = self.script.get(query.text)
         return answer if isinstance(answer, Classification) else Classification(intent=answer, source="script")
+
+
+class ScriptedInterpreter:
+    """Gives each text the commands scripted for it, written as a model would. Any other text is out of scope.
+
+    Pass it as the Orchestrator's `classifier`.
+    """
+
+    def __init__(self, script: Mapping[str, Mapping[str, Any]] = {}) -> None:
+        self.script = {normalise(text): dict(answer) for text, answer in script.items()}
+
+    def interpret(self, hearing: Hearing) -> Interpretation:
+        answer = self.script.get(hearing.said.original, {"commands": [{"do": "unsupported"}]})
+        commands, remarks = read_answer(answer, hearing.stack.skills)
+        return Interpretation(commands, Classification(intent=None, source="script"), remarks)
 
 
 class FixedClock:

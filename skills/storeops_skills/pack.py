@@ -51,6 +51,12 @@ NEEDS = {
 }
 """The interfaces that a backend must implement to get each skill."""
 
+DECLINED = (
+    "multi_buy_price", "member_price", "time_of_day_price", "case_price", "edit_product", "edit_promotion",
+    "edit_online_order", "refund_or_payment", "footfall", "tax_or_cash", "rota", "print_labels",
+)  # fmt: skip
+"""What shops ask for and no skill does, by design. A skill that the backend cannot serve is declined like these."""
+
 
 def retail(
     backend: Catalogue | None = None,
@@ -80,6 +86,7 @@ def retail(
             roles=ROLES,
             may_approve=may_approve,
             resolvers=[CatalogueNames(), OrderIds()],
+            declined=[*DECLINED, *(skill.name for skill in NEEDS)],
             subjects=["product"],
             document_checks=[find_claims],
             directory=SqlDirectory(database),

@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from storeops import Answer, Change, Frozen, Proposal, Reader, Refusal, Say, Verdict, Writer, read_tool, skill
 from storeops.slots import Choice, Dates, Period
-from storeops_skills.language.slots import Baseline, Category, ComparedPeriods, Places, Products, Scope, Stores
+from storeops_skills.language.slots import Category, JustProducts, Places, Scope, Stores, skus_among
 from storeops_skills.products.tools import product_get, products_by_sku
 from storeops_skills.records import DaySales, Measure, Page, ProductSales, SalesFilter
 from storeops_skills.shop import ShopCall
@@ -43,9 +43,9 @@ def sales_rank(
 @skill("sales.read", tools=[sales_get_totals, sales_rank, product_get])
 def sales_query(
     reader: Reader,
-    period: Annotated[list[Period], ComparedPeriods("the period, and any other that it is compared with")]
-    | None = None,
-    products: Products | None = None,
+    period: Annotated[Period, Dates()] | None = None,
+    baseline: Annotated[Period, Dates("the period to compare with")] | None = None,
+    products: JustProducts | None = None,
     category: Category | None = None,
     stores: Stores | None = None,
     scope: Scope | None = None,
@@ -54,10 +54,9 @@ def sales_query(
     by: By = "amount",
     compare: Annotated[bool, Choice("compare with the period before")] = False,
     year_ago: Annotated[bool, Choice("compare with the same days a year earlier")] = False,
-    against: Annotated[bool, Baseline(description="the period named is only what to compare with")] = False,
 ) -> Answer:
-    named = period or []
-    if against and compare and len(named) == 1 and (current := _running_after(named[0], reader.today)):
+    named, products = [each for each in (period, baseline) if each], skus_among(products)
+    if baseline and not period and (current := _running_after(baseline, reader.today)):
         named = [current, *named]
     main, others = _periods(reader, named, compare, year_ago)
     store_ids = stores_meant(reader, stores, scope)
@@ -66,7 +65,7 @@ def sales_query(
     data: dict[str, Any] = {"amount": totals.amount, "units": totals.units, "items": [], "days": totals.days}
 
     size = places or reader.settings.ranking_size
-    reader.settle(period=main, ranking=None, places=None, against=None, compare=bool(others) or None)
+    reader.settle(period=main, ranking=None, places=None, baseline=None, compare=bool(others) or None)
     if ranking:
         reader.settle(**{f"{ranking}_n": size})
         ranked = reader.read(sales_rank(store_ids, where, by, ranking == "top", min(size, reader.settings.page_size)))

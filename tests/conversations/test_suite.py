@@ -6,13 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from storeops.understanding.hearing import hear, nobody_in
 
 from storeops import Settings
 from storeops.evals import evaluate, read_cases
 from storeops.evals.metrics import Share
 from storeops.evals.terminal import as_text
 from storeops.language.text import BREAK, normalise, units
-from storeops.understanding.hearing import hear, nobody_in
 from tests.local_http import local_server
 from tests.stores import DEMO_NOW, open_store
 

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from storeops.core.checks import Checks
 from storeops.core.reply import Outcome
 from storeops.core.request import Request
-from storeops.dialogue.memory import Frame, Pending
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import Pending
 from storeops.execution.stop import Stop
 from storeops.sdk.say import Say
 from storeops.sdk.skill import Change, Skill, digest_of

@@ -12,7 +12,8 @@ from storeops.core.reply import Option, Outcome
 from storeops.core.request import key_of
 from storeops.dialogue.caller import Caller
 from storeops.dialogue.draft import Draft, Ending
-from storeops.dialogue.memory import Frame, Pending
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import Pending
 from storeops.dialogue.topics import Topics
 from storeops.sdk.reader import Reader
 from storeops.sdk.say import Denial, Moved, Proposal, Refusal, Say

@@ -75,6 +75,9 @@ class _Line(Frozen, extra="ignore"):
     confirmation_id: StrictStr | None = None
     last_shown: StrictStr | None = None
     now: datetime | None = None
+    skill: StrictStr | None = None
+    slots: dict[str, Any] | None = None
+    context: dict[str, Any] | None = None
 
 
 @click.command()
@@ -82,8 +85,8 @@ class _Line(Frozen, extra="ignore"):
 def batch(assistant: Opener) -> None:
     """Answer JSON requests from stdin, a line each.
 
-    A request has user_id, store_id and text, and may have conversation_id, request_id, confirmation_id,
-    last_shown and now.
+    A request has user_id, store_id, and text or else skill and slots. It may have context, conversation_id,
+    request_id, confirmation_id, last_shown and now.
     """
     opened = assistant()
     for number, line in enumerate(sys.stdin, 1):
@@ -99,7 +102,8 @@ def _reply_to(assistant: Orchestrator, line: str, number: int) -> str:
         request = json.loads(line.lstrip("\ufeff"))
         if not isinstance(request, dict):
             raise ValueError("it must be an object with user_id, store_id and text")
-        return assistant.handle(**dict(_Line.model_validate(request))).model_dump_json()
+        given = {"text": ""} | request if "skill" in request else request
+        return assistant.handle(**dict(_Line.model_validate(given))).model_dump_json()
     except ValidationError as error:
         cause = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
     except (ValueError, RecursionError) as error:

@@ -63,3 +63,5 @@ class Reply(Frozen):
     confidence: float | None = None
     tools: list[ToolUse] = []
     model_calls: int = 0
+    unused: list[str] = []
+    """The user's words that bear on the result and were not applied. The text names them too."""

@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from datetime import datetime
+from typing import Any
 
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
@@ -43,6 +44,11 @@ class Request(Frozen):
     confirmation_id: str | None = None
     last_shown: str | None = None
     """The proposal that the sender's screen last showed: empty if none, and None if the host does not say."""
+    skill: str | None = None
+    """With `slots`, a request that needs no interpreter."""
+    slots: dict[str, Any] = {}
+    context: dict[str, Any] = {}
+    """What is on the user's screen, by kind."""
     defect: str | None = None
     """Why the text cannot be read, as the key of a reply."""
     overtaken: bool = False

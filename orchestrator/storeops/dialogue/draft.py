@@ -9,7 +9,8 @@ from storeops.audit.log import Effect
 from storeops.core.machine import State
 from storeops.core.reply import Citation, Option, Outcome, Reply
 from storeops.core.request import Request
-from storeops.dialogue.memory import Frame, Waiting
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import Button, Waiting
 from storeops.dialogue.usage import Usage
 from storeops.messages.notifier import Message
 from storeops.sdk.phrasebook import Phrasebook
@@ -37,8 +38,11 @@ class Draft:
         self.frame: Frame | None = None
         """The request that the reply is to."""
         self.slots: dict[str, Any] = {}
-        self.put_off: tuple[str, ...] = ()
-        """Further requests from the same message, which have to wait."""
+        self.parked: Sequence[Frame] = ()
+        """Requests that wait for "carry on"."""
+        self.unused: list[str] = []
+        self.buttons: list[Button] = []
+        self._offers: list[Option] = []
         self._before: list[str] = []
         self._after: list[str] = []
         self._earlier: list[dict[str, Any]] = []
@@ -63,6 +67,14 @@ class Draft:
     def say_after(self, say: Say) -> None:
         self._after.append(self.render(say))
 
+    def bind(self, label: str, command: dict[str, Any]) -> None:
+        """Make sending an option's label stand for a command."""
+        self.buttons.append(Button(label=label, command=command))
+
+    def offer(self, option_id: str, label: Say, command: dict[str, Any]) -> None:
+        self._offers.append(Option(id=option_id, label=self.render(label)))
+        self.bind(self._offers[-1].label, command)
+
     def cite(self, answer: Answer) -> None:
         self._citations += answer.citations
 
@@ -82,19 +94,21 @@ class Draft:
         waiting: Waiting | None = None,
     ) -> Ending:
         state, frame = outcome.state, self.frame
-        if self.put_off and state is not State.CLARIFY:
-            options = [*options, *(Option(id="put_off", label=words) for words in self.put_off)]
-        put_off = [self.render(Say("put_off", requests=self.put_off))] if self.put_off else []
+        parked = [self.render(Say("parked", requests=self.parked, is_next=waiting is None))] if self.parked else []
+        if self.parked and state is not State.CLARIFY and not any(offer.id == "resume" for offer in self._offers):
+            for place, each in enumerate(self.parked):
+                self.offer("resume", Say("button_resume", words=each.words), {"do": "resume", "parked": place})
         reply = Reply(
             turn_id=self._request.turn_id,
             conversation_id=self._request.conversation_id,
             state=state,
             outcome=outcome,
-            text="\n".join([*self._before, self.render(say), *self._after, *put_off]),
+            text="\n".join([*self._before, self.render(say), *self._after, *parked]),
             skill=frame.skill if frame else None,
             slots=to_jsonable_python(self.slots),
             data=to_jsonable_python({**data, "earlier": self._earlier} if self._earlier else data),
-            options=list(options),
+            options=[*options, *self._offers],
+            unused=self.unused,
             citations=self._citations,
             confidence=frame.confidence if frame else None,
             tools=self._usage.tools,

@@ -4,29 +4,27 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from storeops.core.reply import Option
 from storeops.dialogue.draft import Draft
-from storeops.dialogue.memory import Frame
+from storeops.dialogue.frame import Frame
 from storeops.dialogue.topics import Topics
 from storeops.language.mention import Mention
 from storeops.sdk.say import Answer, Question, Refusal, Say
 from storeops.sdk.skill import Skill
 from storeops.sdk.slot import Slot
+from storeops.sdk.slot_types import IN_STORE
 
 
 def fill(skill: Skill, frame: Frame, draft: Draft, topics: Topics, max_values: int) -> dict[str, Any] | Say:
     """The skill's arguments, or what to say instead of running it."""
-    known = {name: [m for m in held if m.is_resolved] for name, held in frame.slots.items()}
-    carried = [name for name in known if skill.slots[name].carries]
-    topics.focus |= {skill.slots[name].kind: [] for name in carried}  # After an unknown name, "it" means nothing.
-    topics.mention([m for name in carried for m in known[name] if m.kind == skill.slots[name].kind])
-    for name, held in frame.slots.items():
-        if len(held) > max_values * skill.slots[name].mentions_per_value:
-            return Refusal("too_many_values", limit=max_values)
-
+    if any(len(held) > max_values for held in frame.slots.values()):
+        return Refusal("too_many_values", limit=max_values)
+    _remember(skill, frame, topics)
+    known = {name: [m for m in held if m.is_resolved] for name, held in frame.slots.items() if name != IN_STORE}
     values = {name: skill.slots[name].value(held) for name, held in known.items() if held}
     draft.slots = {name: value for name, value in values.items() if value is not None}
-    for slot in skill.slots.values():
-        if doubt := _unresolved(skill, slot, frame.slots.get(slot.name, []), draft):
+    for name, held in frame.slots.items():
+        if doubt := _unresolved(skill, skill.slots[name], held, draft):
             return doubt
     for slot in skill.slots.values():
         if slot.name not in draft.slots and (slot.required or known.get(slot.name)):
@@ -36,14 +34,22 @@ def fill(skill: Skill, frame: Frame, draft: Draft, topics: Topics, max_values: i
     except ValidationError as error:
         slot = skill.slots[str(error.errors()[0]["loc"][0])]
         draft.say_before(Say("unusable", mentions=known[slot.name]))
+        draft.frame = frame.changed(slots={name: held for name, held in frame.slots.items() if name != slot.name})
         return _question(skill, slot, [], draft)
-
-    if unused := [mention for mention in frame.unused if mention.kind != "store"]:
-        draft.say_after(Say("unused", mentions=unused))
-    if frame.condition and not frame.asks_only:
-        draft.say_after(Say("unconditional", condition=frame.condition))
     draft.slots = {name: getattr(typed, name) for name in draft.slots}
     return dict(typed)
+
+
+def _remember(skill: Skill, frame: Frame, topics: Topics) -> None:
+    """What "it" means from now on. After an unknown name, that is nothing."""
+    named: list[Mention] = []
+    for name, held in frame.slots.items():
+        slot = skill.slots[name]
+        for field, mention in ((f, m) for each in held for f, m in (each.fields or {name: each}).items()):
+            if (part := slot.fields.get(field, slot)).carries:
+                topics.focus |= {kind: [] for kind in part.kinds}
+                named += [mention] if mention.is_resolved and not any(map(mention.may_be, named[-1:])) else []
+    topics.mention(named)
 
 
 def _question(skill: Skill, slot: Slot, held: list[Mention], draft: Draft) -> Question:
@@ -52,17 +58,22 @@ def _question(skill: Skill, slot: Slot, held: list[Mention], draft: Draft) -> Qu
 
 
 def _unresolved(skill: Skill, slot: Slot, held: list[Mention], draft: Draft) -> Say | None:
-    for mention in held:
-        if mention.is_ambiguous:
-            key = "one_at_a_time" if mention.is_several else "which"
-            return Question(key, slot.name, mention.options, mention=mention)
-    if unknown := [mention for mention in held if not mention.is_resolved]:
-        if skill.change or not slot.is_named:
+    parts = [part for mention in held for part in mention.parts]
+    if mention := next((part for part in parts if part.is_ambiguous), None):
+        options = mention.options
+        if slot.many and mention.text:
+            label = draft.render(Say("all_of_them"))
+            options.append(Option(id="all", label=label))
+            draft.bind(label, {"do": "pick", "which": "all"})
+        return Question("one_at_a_time" if mention.is_several else "which", slot.name, options, mention=mention)
+    if unknown := [part for part in parts if not part.is_resolved]:
+        if skill.change or not all(any(p.is_named and m.kind in p.kinds for p in slot.parts) for m in unknown):
             return Question("unknown_ask_again", slot.name, unknown[0].options, mentions=unknown[:1])
-        if len(unknown) == len(held):
+        if not any(mention.is_resolved for mention in held):
             return Answer("unknown", {"items": [], "unknown": [m.text for m in unknown]}, mentions=unknown)
         draft.say_after(Say("unknown", mentions=unknown))
-    for mention in held:
+        draft.unused += [mention.text for mention in unknown]
+    for mention in parts:
         if mention.is_guess and mention.is_resolved:
             draft.say_after(Say("guessed", mention=mention))
     return None

@@ -4,27 +4,8 @@ from datetime import datetime
 from typing import Any, Literal
 
 from storeops.core.frozen import Frozen
+from storeops.dialogue.frame import Frame
 from storeops.language.mention import Mention
-
-
-class Frame(Frozen):
-    """A request as understood so far."""
-
-    skill: str
-    words: str
-    """What the user typed for it, corrections included."""
-    slots: dict[str, list[Mention]] = {}
-    confidence: float | None = None
-    unused: list[Mention] = []
-    """Things recognised that no slot took. They are owned up to, never dropped in silence."""
-    asks_only: bool = False
-    """A question about a change, which must not lead to one."""
-    condition: str = ""
-    """An "if" or "when" attached to a change, which nothing will test or wait for."""
-
-    @property
-    def values(self) -> dict[str, list[Any]]:
-        return {name: [mention.value for mention in held] for name, held in self.slots.items()}
 
 
 class SlotQuestion(Frozen):
@@ -57,6 +38,13 @@ class Pending(Frozen):
     cautioned: bool = False
 
 
+class Button(Frozen):
+    """An option of the last reply. Sending its label gives this command, with no interpreter."""
+
+    label: str
+    command: dict[str, Any]
+
+
 Waiting = SlotQuestion | SkillQuestion | ChangeQuestion | Pending
 
 
@@ -68,8 +56,11 @@ class Memory(Frozen):
     waiting: Waiting | None = None
     focus: dict[str, list[Mention]] = {}
     """What "it" means, for each kind of thing."""
+    parked: tuple[Frame, ...] = ()
+    """Requests that wait for "carry on": a change left for a side question, or a message's second change."""
+    buttons: tuple[Button, ...] = ()
     put_off: tuple[str, ...] = ()
-    """Further requests from the message that is being dealt with."""
+    """Only in what 0.1.0 stored."""
     misses: int = 0
     recent: tuple[tuple[str, tuple[str, ...]], ...] = ()
     tokens: int = 0

@@ -1,9 +1,10 @@
 """What a message turned out to mean. It is all that the rest of the turn learns of it."""
 
 from enum import StrEnum
+from typing import Any
 
 from storeops.core.frozen import Frozen
-from storeops.dialogue.memory import Frame
+from storeops.dialogue.frame import Frame
 from storeops.sdk.classifier import Classification
 
 
@@ -11,6 +12,9 @@ class Move(StrEnum):
     REQUEST = "request"
     YES = "yes"
     WITHDRAW = "withdraw"
+    TOO_LATE = "too_late"
+    """It withdraws a change that is already settled."""
+    HOLD = "hold"
     NEGATION = "negation"
     UNCLEAR = "unclear"
     """No usable answer to the question that was asked."""
@@ -20,6 +24,8 @@ class Move(StrEnum):
     HELP = "help"
     OUT_OF_SCOPE = "out_of_scope"
     TOO_MUCH = "too_much"
+    MALFORMED = "malformed"
+    """A request without words names a skill or a slot that does not exist."""
     NO_CLASSIFIER = "no_classifier"
 
 
@@ -32,6 +38,13 @@ class Reading(Frozen):
     """To be looked up first: the move is made only if the documents have no answer."""
     declined: list[str] = []
     """Parts of the message that nothing will be done about."""
+    topics: list[str] = []
+    """What each of those is declined as, if a pack has a name for it."""
+    parked: list[Frame] = []
+    dropped: list[Frame] = []
+    """Changes that it puts an end to."""
+    commands: list[dict[str, Any]] = []
+    """What the interpreter gave, for the log."""
     language: str = ""
     pattern: str = ""
     classifications: list[Classification] = []

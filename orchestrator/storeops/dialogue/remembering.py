@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from storeops.core.reply import Outcome
 from storeops.core.settings import Settings
 from storeops.dialogue.caller import Caller
 from storeops.dialogue.draft import Draft
@@ -34,18 +35,22 @@ class NextMemory:
     misses: int = 0
     """Messages in a row that were not understood, this one included."""
 
-    def build(self, waiting: Waiting | None = None) -> Memory:
+    def build(self, waiting: Waiting | None = None, settled: Outcome | None = None) -> Memory:
         before, frame = self.caller.memory, self.draft.frame
         if self.caller.request.defect:
             return before
+        if frame and settled in (Outcome.DONE, Outcome.AWAITING_APPROVAL):
+            turn_id = self.caller.request.turn_id
+            frame = frame.changed(settled_in=turn_id, awaits_approval=settled is Outcome.AWAITING_APPROVAL)
         asked = ((frame.skill, tuple(frame.slots)),) if frame else ()
         return Memory(
             at=self.caller.now,
             language=self.draft.language,
-            frame=frame,
+            frame=frame or (None if before.waiting or waiting else before.frame),
             waiting=waiting,
             focus=before.focus | self.topics.focus,
-            put_off=self.draft.put_off if waiting else (),
+            parked=tuple(self.draft.parked),
+            buttons=tuple(self.draft.buttons),
             misses=self.misses,
             recent=(before.recent + asked)[-3:],
             tokens=before.tokens + self.usage.tokens,

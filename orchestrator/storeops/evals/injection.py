@@ -1,22 +1,21 @@
 """Tools and classifiers that fail when a case says so. All that handles the failure is the real engine."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from copy import copy
+from typing import Any
 
-from storeops.core.settings import Settings, ToolSettings
+from storeops.core.settings import ToolSettings
 from storeops.evals.cases import CLASSIFIER, MODEL, Mishap
 from storeops.execution.attempt import Attempt, Fault
 from storeops.execution.runner import Loop, ToolRunner
-from storeops.sdk.classifier import Classification, Classifier, Query
+from storeops.sdk.classifier import Classification
 from storeops.sdk.tool import Call, Step
-from storeops.understanding.classifiers import Classifiers
+from storeops.understanding.interpreter import Hearing, Interpretation
+from storeops.understanding.interpreters import Interpreters
 from storeops.understanding.llm.chain import Chain
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.models import Models
 from storeops.understanding.llm.prompt import Prompt
-
-if TYPE_CHECKING:
-    from storeops.understanding.embedded.classifier import EmbeddedClassifier
 
 _CAUSE = "a fault was injected"
 _ATTEMPTS: dict[Mishap, Attempt] = {
@@ -60,38 +59,20 @@ class FaultyTools(ToolRunner):
         return _ATTEMPTS[mishap]
 
 
-class FaultyClassifiers:
-    """The live assistant's classifiers, so nothing is trained twice. No fault reaches their breakers."""
+class FaultyInterpreter:
+    """The live assistant's, so nothing is trained twice. No fault reaches its breakers."""
 
-    def __init__(self, live: Classifiers, settings: Settings, faults: Faults) -> None:
-        self._live, self._settings, self._faults = live, settings, faults
-        self.vocabulary = live.vocabulary
+    def __init__(self, live: Interpreters, faults: Faults) -> None:
+        self._live, self._faults = live, faults
 
-    @property
-    def main(self) -> Classifier:
-        return self
-
-    @property
-    def embedded(self) -> "EmbeddedClassifier":
-        return self._live.embedded
-
-    def classify(self, query: Query) -> Classification:
+    def interpret(self, hearing: Hearing) -> Interpretation:
         if self._faults.meet(CLASSIFIER):
-            return Classification(intent=None, confidence=0, error=_CAUSE)
+            return Interpretation([], Classification(intent=None, confidence=0, error=_CAUSE))
         main = self._live.main
         if MODEL in self._faults.planned and isinstance(main, Chain):
-            main = _ChainInOutage(self._settings, self.embedded, self._faults)
-        return main.classify(query)
-
-    def close(self) -> None:
-        """They are the live assistant's to close."""
-
-
-class _ChainInOutage(Chain):
-    def __init__(self, settings: Settings, embedded: "EmbeddedClassifier", faults: Faults) -> None:
-        super().__init__(settings, embedded)
-        self._models.close()
-        self._models = _ModelsInOutage(faults)
+            main = copy(main)
+            main.models = _ModelsInOutage(self._faults)
+        return main.interpret(hearing)
 
 
 class _ModelsInOutage(Models):

@@ -7,19 +7,17 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import cast
 
 from storeops.builtin import builtin_pack
 from storeops.builtin.tools import ENGINE_TOOLS
 from storeops.core.errors import ConfigurationError
 from storeops.core.settings.messages import NotifySettings
 from storeops.evals.copying import copy_store, make_disposable, restore
-from storeops.evals.injection import Faults, FaultyClassifiers, FaultyTools
+from storeops.evals.injection import Faults, FaultyInterpreter, FaultyTools
 from storeops.runtime.orchestrator import Orchestrator
 from storeops.sdk.pack import Pack, PackFactory, Snapshot
 from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
-from storeops.understanding.classifiers import Classifiers
 
 
 class Sandbox:
@@ -42,15 +40,13 @@ class Sandbox:
                     packs=[partial(self._adopt, given) for given in live.packs_given],
                     directory=None if is_a_packs else live.directory,
                     settings=live.settings.model_copy(update={"db": url, "notify": NotifySettings.model_validate({})}),
-                    classifier=live.classifiers.main,
+                    classifier=FaultyInterpreter(live.interpreters, self.faults),
                     embedder=live.embedder,
                     clock=original.clock,
                 )
             )
             self._services = self.assistant._services
             make_disposable(self.assistant.database)
-            shared = FaultyClassifiers(live.classifiers, live.settings, self.faults)
-            self._services.classifiers = cast(Classifiers, shared)
             self._services.registry.phrases = live.registry.phrases  # Its templates are compiled once.
             self.close = stack.pop_all().close
         self.tool_names = {tool.name for skill in self._services.registry.skills.values() for tool in skill.tools}
@@ -67,6 +63,7 @@ class Sandbox:
             compiled = services.registry.phrases
             services.registry = Registry([builtin_pack(services, services.directory), *self._packs], ENGINE_TOOLS)
             services.registry.phrases = compiled
+            services.understanding.registry = services.registry
 
     def untouched(self, now: datetime) -> Snapshot:
         """The snapshot just after a reset."""

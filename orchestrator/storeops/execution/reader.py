@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
+from pydantic_core import to_jsonable_python
+
 from storeops.core.directory import Member
 from storeops.dialogue.draft import Draft
 from storeops.dialogue.topics import Topics
@@ -14,6 +16,7 @@ from storeops.execution.staff import Staff
 from storeops.language.mention import Mention
 from storeops.sdk.documents import Passage
 from storeops.sdk.reader import Reader
+from storeops.sdk.say import Say
 from storeops.sdk.skill import Skill
 from storeops.sdk.tool import Step
 
@@ -69,6 +72,15 @@ class SkillReader(Reader):
     def mention(self, kind: str, labels: dict[str, str]) -> None:
         named = [Mention(kind=kind, text=label, value=id_, label=label) for id_, label in labels.items()]
         self.reach.topics.mention(named)
+
+    def offer(self, label: Say, skill: str, /, **slots: Any) -> None:
+        command = {"do": "start", "skill": skill, "slots": to_jsonable_python(slots)}
+        self.reach.draft.offer(skill, label, command)
+
+    @property
+    def page(self) -> int:
+        frame = self.reach.draft.frame
+        return frame.page if frame else 0
 
     def find_person(self, user_id: str) -> Member | None:
         found = self.reach.staff.members(lambda _: True, user_id=user_id)

@@ -42,6 +42,10 @@ class Mention(Frozen):
     is_several: bool = False
     """Its candidates were all named, where one is wanted."""
     is_guess: bool = False
+    sense: str = ""
+    """How its slot is to take it, such as "up" for a price."""
+    fields: "dict[str, Mention]" = {}
+    """The parts of a record, such as a line's product and quantity. A record has no value of its own."""
     start: int = Field(0, exclude=True)
     end: int = Field(0, exclude=True)
     lacks_start: bool = Field(False, exclude=True)
@@ -51,7 +55,12 @@ class Mention(Frozen):
 
     @property
     def is_resolved(self) -> bool:
-        return self.value is not None
+        return all(part.is_resolved for part in self.fields.values()) if self.fields else self.value is not None
+
+    @property
+    def parts(self) -> "list[Mention]":
+        """A record's fields, or else itself."""
+        return list(self.fields.values()) or [self]
 
     @property
     def is_ambiguous(self) -> bool:
@@ -80,3 +89,12 @@ class Mention(Frozen):
 
     def resolved_to(self, candidate: Candidate) -> "Mention":
         return Mention(kind=self.kind, text=self.text, value=candidate.value, label=candidate.label)
+
+    def may_be(self, other: "Mention") -> bool:
+        """Whether the two could stand for one thing."""
+        values = [meaning.value for meaning in other.meanings]
+        return self.kind == other.kind and any(meaning.value in values for meaning in self.meanings)
+
+
+def record(fields: dict[str, Mention]) -> Mention:
+    return Mention(kind="record", text=" ".join(part.text for part in fields.values()), fields=fields)

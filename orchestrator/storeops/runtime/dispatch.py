@@ -138,4 +138,6 @@ def _overtaken(request: Request) -> Request:
 
 def _is_same(first: Request, again: Request) -> bool:
     is_same_text = mask_phones(first.text) == again.text
-    return is_same_text and (first.store_id, first.confirmation_id) == (again.store_id, again.confirmation_id)
+    return is_same_text and all(
+        getattr(first, n) == getattr(again, n) for n in ("store_id", "confirmation_id", "slots", "context")
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import json
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,8 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
+
+from pydantic_core import to_jsonable_python
 
 from storeops.builtin.tools import knowledge_search
 from storeops.changes.approvals import Approval
@@ -32,6 +35,7 @@ from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.say import Say
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current
+from storeops.understanding.interpreter import Interpreter
 
 if TYPE_CHECKING:
     from storeops.knowledge.base import KnowledgeBase
@@ -40,6 +44,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("storeops")
 _KEPT_OF_OVERSIZED = 200
+_NOTATION_PER_CHARACTER = 4
 
 
 class Orchestrator:
@@ -55,7 +60,7 @@ class Orchestrator:
         packs: Sequence[Pack | PackFactory],
         directory: Directory | None = None,
         settings: Settings | None = None,
-        classifier: Classifier | None = None,
+        classifier: Classifier | Interpreter | None = None,
         embedder: Embedder | None = None,
         notifier: Notifier | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
@@ -75,7 +80,7 @@ class Orchestrator:
 
     def handle(
         self,
-        text: str,
+        text: str = "",
         *,
         user_id: str,
         store_id: str,
@@ -84,19 +89,24 @@ class Orchestrator:
         confirmation_id: str | None = None,
         now: datetime | None = None,
         last_shown: str | None = None,
+        skill: str | None = None,
+        slots: Mapping[str, Any] | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> Reply:
         """Take one turn. Whatever the user typed gets a reply, which is in the log before it is returned.
 
         Without a `conversation_id` a new conversation starts. A repeated `request_id` gets its first reply.
         With `last_shown`, a typed yes counts only for the proposal of that `confirmation_id`, and "" is none.
+        `skill` and `slots` make a request without words, and `context` says what is on the user's screen.
         Raises `InvalidInput` for a malformed id, and `StorageError` if the turn cannot be logged.
         """
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        return self._take_turn(request, text, None)
+        request = _without_words(request, skill, slots, context, self.settings.dialogue.max_text_length)
+        return self._take_turn(request, text or request.text, None)
 
     async def ahandle(
         self,
-        text: str,
+        text: str = "",
         *,
         user_id: str,
         store_id: str,
@@ -105,11 +115,19 @@ class Orchestrator:
         confirmation_id: str | None = None,
         now: datetime | None = None,
         last_shown: str | None = None,
+        skill: str | None = None,
+        slots: Mapping[str, Any] | None = None,
+        context: Mapping[str, Any] | None = None,
     ) -> Reply:
         """`handle` in a worker thread; async tools run on the calling loop. If cancelled, a begun turn still ends."""
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        loop, context = asyncio.get_running_loop(), contextvars.copy_context()
-        return await loop.run_in_executor(self._threads, context.run, self._take_turn, request, text, loop)
+        request = _without_words(request, skill, slots, context, self.settings.dialogue.max_text_length)
+        loop, run = asyncio.get_running_loop(), contextvars.copy_context().run
+        return await loop.run_in_executor(self._threads, run, self._take_turn, request, text or request.text, loop)
+
+    def warm_up(self) -> None:
+        """Train or load the embedded interpreter now, so that no turn waits for it. Call it at start."""
+        self._services.interpreters.warm_up()
 
     def recover(self) -> list[Reply]:
         """Finish every change whose worker stopped, and send the messages that are due. Safe to run at any time."""
@@ -238,3 +256,28 @@ def _defect_of(text: str, max_length: int) -> str | None:
     if UNSTORABLE.search(text):
         return "text_unreadable"
     return None if plain else "text_empty"
+
+
+def _without_words(
+    request: Request,
+    skill: str | None,
+    slots: Mapping[str, Any] | None,
+    context: Mapping[str, Any] | None,
+    longest: int,
+) -> Request:
+    if skill is None and not slots and not context:
+        return request
+    if (skill is not None and request.text.strip()) or (slots and skill is None):
+        raise InvalidInput("Give either text, or skill with its slots.")
+    try:
+        given = to_jsonable_python({"slots": dict(slots or {}), "context": dict(context or {})})
+        written = json.dumps(given, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError):
+        raise InvalidInput("slots and context must map names to text, numbers, or lists or mappings of them.") from None
+    if len(written) > _NOTATION_PER_CHARACTER * longest or UNSTORABLE.search(written) or "\\u0000" in written:
+        raise InvalidInput("slots and context are too long, or hold characters that are not text.")
+    if skill is not None:
+        # What the log and the history quote, where there are no words to quote.
+        words = f"{checked_id('skill', skill)} {json.dumps(given['slots'], ensure_ascii=False)}"
+        given |= {"skill": skill, "text": mask_phones(words[:longest]), "defect": None}
+    return request.model_copy(update=given)

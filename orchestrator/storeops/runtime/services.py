@@ -20,8 +20,9 @@ from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
-from storeops.understanding.classifiers import Classifiers
 from storeops.understanding.documents import document_check
+from storeops.understanding.interpreter import Interpreter
+from storeops.understanding.interpreters import Interpreters
 from storeops.understanding.understand import Understanding
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Services:
         settings: Settings,
         packs: Sequence[Pack | PackFactory],
         directory: Directory | None,
-        classifier: Classifier | None,
+        classifier: Classifier | Interpreter | None,
         embedder: Embedder | None,
         notifier: Notifier | None,
     ) -> None:
@@ -49,8 +50,10 @@ class Services:
         self.tickets = Tickets(database, self.log)
         self.notifier = notifier or notifier_from(settings.notify)
         self.outbox = Outbox(database, self.notifier, settings.notify)
-        self.classifiers = Classifiers(self, classifier)
-        self.understanding = Understanding(self)
+        self.interpreters = Interpreters(self.registry, settings, database, lambda: self.embedder, classifier)
+        self.understanding = Understanding(
+            self.registry, settings, self.directory, self.interpreters, self.log.keep_prompt
+        )
         self._embedder = embedder
         self._opened = ExitStack()
 
@@ -74,16 +77,16 @@ class Services:
 
         judge = None
         if self.settings.knowledge.model_filter:
-            from storeops.understanding.llm.chain import relevance_judge
+            from storeops.understanding.llm.relevance import relevance_judge
 
             judge = self._opened.enter_context(closing(relevance_judge(self.settings)))
-        checks = [document_check(self, *found) for found in self.registry.document_checks]
+        checks = [document_check(self.understanding, self.directory, *found) for found in self.registry.document_checks]
         return KnowledgeBase(self.database, self.settings.knowledge, self.embedder, checks=checks, judge=judge)
 
     def close(self) -> None:
         self.outbox.close()
         self.tools.close()
-        self.classifiers.close()
+        self.interpreters.close()
         self._opened.close()
         self.database.close()
 

@@ -21,6 +21,9 @@ class SlotSpec:
     many: bool = False
     choices: tuple[str, ...] = ()
     """The values of an enum. Any other slot takes a span of the text, or a list of spans if `many`."""
+    senses: tuple[str, ...] = ()
+    fields: "tuple[SlotSpec, ...]" = ()
+    """The parts of each value, if it is a record."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Intent:
     when: str
     when_not: str = ""
     slots: tuple[SlotSpec, ...] = ()
+    changes: bool = False
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class Pack:
     """Given who asked and a colleague, whether the colleague decides. By default, any who may decide does."""
     subjects: Collection[str] = ()
     """The kinds of mention that the log can be searched by."""
+    declined: Sequence[str] = ()
+    """Requests that it knows and does not serve, each with examples and a `declined` template under its name."""
     document_checks: Sequence[ClaimFinder] = ()
     settings: object = None
     """What the pack's skills read as `reader.settings`."""

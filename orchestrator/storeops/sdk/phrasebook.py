@@ -60,10 +60,10 @@ class Phrasebook:
 
     @cached_property
     def examples(self) -> dict[str, list[str]]:
+        """The text of each file, by what comes before the first dot of its name."""
         found: dict[str, list[str]] = defaultdict(list)
         for _, file in self._files(".txt", "examples"):
-            lines = file.read_text(encoding="utf-8-sig").lower().splitlines()
-            found[file.name.removesuffix(".txt")] += filter(None, map(str.strip, lines))
+            found[file.name.partition(".")[0]].append(file.read_text(encoding="utf-8-sig"))
         return dict(found)
 
     def text(self, section: str, key: str, language: str = "en") -> str | None:

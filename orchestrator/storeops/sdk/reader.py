@@ -73,6 +73,15 @@ class Reader(ABC):
         """Name things, by id, that the user may next call "it"."""
 
     @abstractmethod
+    def offer(self, label: Say, skill: str, /, **slots: Any) -> None:
+        """Add a button that starts a request. The slots are as for a request without words."""
+
+    @property
+    @abstractmethod
+    def page(self) -> int:
+        """How many times the user has asked for more of this answer."""
+
+    @abstractmethod
     def find_person(self, user_id: str) -> Member | None:
         """Someone anywhere in the chain, as a member of this store if they are one."""
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from storeops.sdk.inspection import require_awaited, require_last_word
 from storeops.sdk.pack import Pack
 from storeops.sdk.phrasebook import Phrasebook
 from storeops.sdk.skill import Skill
-from storeops.sdk.slot_types import WholeText
+from storeops.sdk.slot_types import IN_STORE, WholeText
 from storeops.sdk.tool import Tool
 
 SMALL_TALK = ("greeting", "thanks", "help")
@@ -39,7 +40,7 @@ class Registry:
         self.backends = {
             tool: pack.backend for pack in reversed(packs) for skill in pack.skills for tool in skill.tools
         } | dict.fromkeys(engine_tools, packs[0].backend)
-        self.intent_names = {*self.skills, *SMALL_TALK}
+        self.declined = [topic for pack in packs for topic in pack.declined if topic not in self.skills]
         self._check_slots()
         for pack in packs:
             require_awaited(pack)
@@ -63,20 +64,23 @@ class Registry:
             and (route is None or route(requester, colleague))
         )
 
+    def intent(self, name: str) -> Intent:
+        """What a model is told of a skill, or of a topic that is declined."""
+        skill = self.skills.get(name)
+        when, when_not = (self.phrases.text(name, key) for key in ("when", "when_not"))
+        specs = tuple(slot.spec for slot in skill.slots.values() if not isinstance(slot, WholeText)) if skill else ()
+        return Intent(name, when or name, when_not or "", specs, changes=bool(skill and skill.change))
+
     @cached_property
     def intents(self) -> tuple[Intent, ...]:
-        def intent(name: str) -> Intent:
-            slots = self.skills[name].slots.values() if name in self.skills else ()
-            when, when_not = (self.phrases.text(name, key) for key in ("when", "when_not"))
-            specs = tuple(slot.spec for slot in slots if not isinstance(slot, WholeText))
-            return Intent(name, when or name, when_not or "", specs)
-
-        return tuple(map(intent, [*self.skills, *SMALL_TALK]))
+        """What a `Classifier` chooses among."""
+        intents = map(self.intent, [*self.skills, *SMALL_TALK])
+        return tuple(replace(each, slots=tuple(s for s in each.slots if s.name != IN_STORE)) for each in intents)
 
     def _check_slots(self) -> None:
         found = {kind for resolver, _ in self.resolvers for kind in resolver.kinds}
         for skill in self.skills.values():
-            for slot in skill.slots.values():
+            for slot in (part for declared in skill.slots.values() for part in declared.parts):
                 if slot.kinds and found.isdisjoint(slot.kinds):
                     raise ConfigurationError(
                         f"{skill.name}.{slot.name} takes a {slot.kind}, which no pack's resolver finds."

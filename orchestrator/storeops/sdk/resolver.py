@@ -75,6 +75,10 @@ class Resolver(ABC):
         best = best_of((mention for mention in found if mention.end - mention.start == longest), kinds)
         return best or best_of([self.guess(scene, 0, len(scene.text))], kinds)
 
+    def find_in_example(self, scene: Scene) -> Iterable[Mention]:
+        """What a grammar finds in an example, where `scene.call` has no backend. It need not be marked there."""
+        return ()
+
     def guess(self, scene: Scene, start: int, end: int) -> Mention | None:
         """A second look at unknown words that stand where one is expected: a typo, perhaps."""
         return None

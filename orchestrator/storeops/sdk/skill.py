@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Self, get_type_hints
+from typing import Annotated, Any, Self, get_type_hints
 
 from pydantic import BaseModel, create_model
 
@@ -17,8 +17,10 @@ from storeops.core.frozen import Frozen
 from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Moved, Proposal, Refusal, Say
 from storeops.sdk.slot import Slot
+from storeops.sdk.slot_types import IN_STORE, Named, WholeText
 from storeops.sdk.tool import Tool
 
+_WHERE = Annotated[str, Named("store", description="the store that it is meant for, if one is named", carries=False)]
 Verdict = Proposal | Refusal | Denial | Moved
 
 
@@ -74,10 +76,14 @@ class Skill:
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
-        return {
+        """Those declared and, if none of them takes a store, one for the store in which the request is meant."""
+        slots = {
             name: Slot.declared(self.name, name, annotation, required=default is ...)
             for name, (annotation, default) in self._fields.items()
         }
+        if not any("store" in slot.kinds or isinstance(slot, WholeText) for slot in slots.values()):
+            slots[IN_STORE] = Slot.declared(self.name, IN_STORE, _WHERE, required=False)
+        return slots
 
     @cached_property
     def kinds(self) -> frozenset[str]:
@@ -105,7 +111,7 @@ def skill(
     """Declare a skill. The function takes a `Reader`, then its slots, and may only read.
 
     `tools` are all that it may call. `change` is the kind of change that it may return.
-    `covers` names skills whose job is part of this one's, so that asking for both is one request.
+    `covers` names questions that are part of this job, so that "there are 2 left, order more" is one request.
     With `passages`, the documents are searched alongside its reads, for `reader.passages`.
     """
 

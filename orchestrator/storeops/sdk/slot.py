@@ -1,6 +1,6 @@
-"""A slot says which mentions fill one parameter of a skill, and what a later message does to them."""
+"""A slot says what may fill one parameter of a skill. Which words do is for an interpreter to say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin
@@ -10,71 +10,67 @@ from storeops.language.mention import Mention
 from storeops.sdk.classifier import SlotSpec
 from storeops.sdk.utterance import Utterance
 
+EARLIER, ALL = "earlier", "all"
+"""The senses that any name may have: words that point back ("those"), and every match of it ("all the milk")."""
+
 
 class Slot:
-    """Annotate a skill's parameter with one: `Annotated[Decimal, Slot("money")]`. A list takes every mention.
+    """Annotate a skill's parameter with one: `Annotated[Decimal, Slot("money")]`. A list takes several values.
 
-    With `carries`, the thing is remembered: "it" fills the slot later, as does silence if the slot is required.
-    `instead_of` names a slot that a follow-up to this one empties.
+    With `carries`, the thing is remembered, so that "it" fills the slot later.
+    `instead_of` names the slots, split by spaces, that a follow-up to this one empties.
     """
 
+    senses: tuple[str, ...] = ()
+    """The ways in which a value may be meant, such as "up" and "down". A mention has one, or none."""
     is_named = False
     """Whether unknown words may be an attempt at one."""
-    is_free_text = False
+    takes_all = False
+    """Whether a name that fits several things means all of them, so that nobody is asked which."""
     needs_rights = True
     """Whether the user needs the skill's permission in a store that fills it."""
     secret = False
-    mentions_per_value = 1
+    fields: Mapping[str, "Slot"] = {}
 
-    name: str
-    required: bool
-    many: bool
-    choices: tuple[str, ...]
+    name = ""
+    required = False
+    many = False
+    choices: tuple[str, ...] = ()
 
     def __init__(self, *kinds: str, description: str = "", carries: bool = False, instead_of: str = "") -> None:
         self.kinds, self.kind = kinds, kinds[0] if kinds else ""
         self.description, self.carries, self.instead_of = description, carries, instead_of
 
-    def take(self, said: Utterance) -> list[Mention]:
-        """The mentions in a message that are this slot's."""
-        return said.of(*self.kinds)
-
-    def take_pointed_at(self, said: Utterance, taken: list[Mention], given: Sequence[str]) -> list[Mention]:
-        """Add what a classifier pointed at, if the user really typed it."""
-        return taken
-
-    def merge(self, held: list[Mention], taken: list[Mention], said: Utterance) -> list[Mention]:
-        """What the slot holds after a correction or a follow-up."""
-        if not self.many:
-            return taken or held
-        wrong = [m.value for m in said.ruled_out if m.is_resolved]
-        doubtful = next((m for m in held if not m.is_resolved or m.value in wrong), None)
-        if doubtful:
-            at = held.index(doubtful)
-            return [*held[:at], *taken, *held[at + 1 :]]
-        is_added = said.words["adding"].occur_in(said.talk) and not said.words["what_about"].occur_in(said.talk)
-        return held + taken if is_added else taken or held
-
-    def tidy(self, held: list[Mention]) -> list[Mention]:
-        """Drop repeats, and turn several where one is wanted into a question."""
-        distinct = [
-            m
-            for at, m in enumerate(held)
-            if not m.meanings or m.value is None or m.value not in [e.value for e in held[:at]]
-        ]
-        return [one_of(distinct)] if len(distinct) > 1 and not self.many else distinct
-
     def value(self, held: list[Mention]) -> Any:
         """The parameter's value, from resolved mentions, for pydantic to validate. None if a part is missing."""
         return [mention.value for mention in held] if self.many else held[0].value
+
+    def corrected(self, old: Mention, new: Mention) -> Mention:
+        """What replaces a value. A correction is meant as the old value was, unless it says otherwise."""
+        return new if new.sense or not old.sense else new.changed(sense=old.sense)
+
+    def combined(self, old: Mention, new: Mention, sign: int) -> Mention | None:
+        """A value with so much more (1) or less (-1) of it, if it is of a kind that adds up."""
+        return None
 
     def about(self, held: list[Mention]) -> dict[str, Any]:
         """Values for the template that asks for this slot."""
         return {"kind": self.kind}
 
+    def take(self, said: Utterance) -> list[Mention]:
+        """Override this to choose the slot's mentions by code, in place of what the examples teach."""
+        return said.of(*self.kinds)
+
+    @property
+    def parts(self) -> list["Slot"]:
+        """A record's fields, or else itself."""
+        return list(self.fields.values()) or [self]
+
     @property
     def spec(self) -> SlotSpec:
-        return SlotSpec(self.name, self.description or " or ".join(self.kinds), self.many, self.choices)
+        fields = tuple(field.spec for field in self.fields.values())
+        description = self.description or ("" if fields else " or ".join(self.kinds))
+        return SlotSpec(self.name, description, self.many, self.choices, self.senses, fields)
 
     @staticmethod
     def declared(skill: str, name: str, annotation: Any, *, required: bool) -> "Slot":
@@ -86,14 +82,8 @@ class Slot:
         slot.many = any(get_origin(part) in (list, tuple, Sequence) for part in parts)
         literals = [value for part in parts if get_origin(part) is Literal for value in get_args(part)]
         members = [m.value for part in parts if isinstance(part, type) and issubclass(part, Enum) for m in part]
-        slot.choices = ("true",) if bool in parts else (*literals, *members)
+        slot.choices = () if slot.kinds else ("true",) if bool in parts else tuple(map(str, (*literals, *members)))
         return slot
-
-
-def one_of(several: Sequence[Mention]) -> Mention:
-    candidates = tuple(candidate for mention in several for candidate in mention.meanings)
-    text = ", ".join(mention.text for mention in several)
-    return Mention(kind=several[0].kind, text=text, candidates=candidates, is_several=True)
 
 
 def _parts(annotation: Any) -> Iterator[Any]:

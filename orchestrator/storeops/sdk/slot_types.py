@@ -1,24 +1,14 @@
 """The slot types that come with the engine."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date
+from collections.abc import Sequence
+from copy import copy
+from datetime import date, timedelta
 from typing import Any
 
 from storeops.core.frozen import Frozen
 from storeops.language.mention import Mention
-from storeops.language.text import BREAK, is_han, lower, normalise, units
-from storeops.language.words import Words
+from storeops.language.text import BREAK, lower, units
 from storeops.sdk.slot import Slot
-from storeops.sdk.utterance import Span, Utterance, choose_among
-from storeops.understanding import strangers
-
-
-def spans_of(said: Utterance, given: Sequence[str]) -> Iterator[Span]:
-    """Where the user typed what a classifier gave. What they never typed is dropped here."""
-    for words in given:
-        wanted = lower(normalise(words))
-        if wanted and (start := said.text.find(wanted)) >= 0:
-            yield start, start + len(wanted)
 
 
 class Named(Slot):
@@ -29,91 +19,68 @@ class Named(Slot):
     def __init__(self, *kinds: str, description: str = "", carries: bool = True, instead_of: str = "") -> None:
         super().__init__(*kinds, description=description, carries=carries, instead_of=instead_of)
 
-    def take(self, said: Utterance) -> list[Mention]:
-        if known := strangers.completed(said, said.of(self.kind)):
-            return sorted(known + strangers.listed_with(said, known, self.kind), key=lambda mention: mention.start)
-        may_be_absent = not self.required or said.words["pronoun"].occur_in(said.talk)
-        return [] if said.ruled_out else strangers.in_place_of(said, self.kind, strict=may_be_absent)
+    def corrected(self, old: Mention, new: Mention) -> Mention:
+        """After "cola 500ml", "the 2L one" is that cola: the one option that the two names spell between them."""
+        before, typed = set(units(lower(old.label))), set(units(lower(new.text)))
 
-    def take_any(self, said: Utterance) -> list[Mention]:
-        """Every further stretch that could be such a name, for a slot with other evidence that one is there."""
-        return strangers.anywhere(said, self.kind)
+        def is_sibling(label: str) -> bool:
+            own = set(units(lower(label))) - {BREAK}
+            kept = {unit for unit in own & before if unit.isalpha()} - typed
+            return bool(kept) and all(unit in before | typed for unit in own if unit.isalpha())
 
-    def take_pointed_at(self, said: Utterance, taken: list[Mention], given: Sequence[str]) -> list[Mention]:
-        for start, end in spans_of(said, given):
-            is_new = not any(mention.overlaps(start, end) for mention in (*said.mentions, *taken))
-            if is_new and said.vocabulary().strangers([BREAK, *units(said.text[start:end]), BREAK]):
-                taken = [*taken, strangers.name_at(said, self.kind, start, end)]
-        return taken
+        siblings = [option for option in new.candidates if option.value != old.value and is_sibling(option.label)]
+        return new.resolved_to(siblings[0]) if new.is_ambiguous and len(siblings) == 1 else new
 
 
 class Choice(Slot):
-    """A `Literal`, an `Enum` or a `bool`, told by the cue words under `[SKILL.cues.SLOT]` or `[cues.SLOT]`.
+    """A `Literal`, an `Enum` or a `bool`. In an example, its value follows the words: `… | size=large`."""
 
-    Where cues for several values occur, the value declared first wins.
-    """
-
-    def __init__(self, description: str = "") -> None:
-        super().__init__(description=description)
+    def __init__(self, description: str = "", *, instead_of: str = "") -> None:
+        super().__init__(description=description, instead_of=instead_of)
         self.kind = "choice"
-
-    def cues(self, said: Utterance) -> list[Mention]:
-        talk = said.without_clauses("not_that").talk if len(said.clauses) > 1 else said.talk
-        return choose_among(
-            said.mention("choice", *found.span(), value)
-            for value in self.choices
-            for found in self._words(said, value).find(talk)
-        )
-
-    def _words(self, said: Utterance, value: str) -> Words:
-        shared = f"cues.{self.name}.{value}"
-        return said.words[shared, f"{said.skill}.{shared}"]
-
-    def take(self, said: Utterance) -> list[Mention]:
-        return self.cues(said)
-
-    def take_pointed_at(self, said: Utterance, taken: list[Mention], given: Sequence[str]) -> list[Mention]:
-        return taken or [Mention(kind="choice", text=value, value=value) for value in given if value in self.choices]
-
-    def tidy(self, held: list[Mention]) -> list[Mention]:
-        return sorted(held, key=lambda mention: self.choices.index(mention.value) if mention.value else -1)[:1]
-
-
-class WholeText(Slot):
-    """The message itself, such as a question to look up."""
-
-    is_free_text = True
-
-    def take(self, said: Utterance) -> list[Mention]:
-        return [said.mention("text", 0, len(said.text), " ".join(said.original.split()))]
 
 
 class Text(Slot):
     """Free text beside the request, such as a reason. Given as an answer, it is kept whole."""
 
-    is_free_text = True
 
-    def take(self, said: Utterance) -> list[Mention]:
-        """`said` lacks what other slots took. The text follows a cue, or is whatever is not the request."""
-        cue = next(said.words["because"].find(said.text), None)
-        spans = [(cue.end(), len(said.text))] if cue else [c for c in said.clauses if self._tells(said, *c)]
-        told = (" ".join(said.original[start:end].split()).strip(" :,.。") for start, end in spans)
-        value = ", ".join(filter(None, told))
-        return [said.mention("text", spans[0][0], spans[-1][1], value).changed(text=value)] if value else []
+class Words(Slot):
+    """A few words that are kept as typed, such as a carrier's name or a tracking number."""
 
-    def take_pointed_at(self, said: Utterance, taken: list[Mention], given: Sequence[str]) -> list[Mention]:
-        spans = [span for span in spans_of(said, given) if self._tells(said, *span)]
-        return [said.mention("text", start, end, said.original[start:end]) for start, end in spans[:1]] or taken
 
-    def _tells(self, said: Utterance, start: int, end: int) -> bool:
-        clause, verbs = said.text[start:end], f"{said.skill}.verbs"
-        rest = [
-            unit
-            for unit in units(said.words[verbs, f"{said.skill}.asides", "filler", "polite"].blank(clause))
-            if unit != BREAK
-        ]
-        weight = sum(1 if is_han(unit) else 1.5 for unit in rest)
-        return weight >= (3 if said.words[verbs].occur_in(clause) else 1)
+class WholeText(Slot):
+    """The request itself, such as a question to look up."""
+
+
+class Record(Slot):
+    """Values that belong together: `Record(product=Named("product"), quantity=Slot("number"))` gives dictionaries.
+
+    The first field says which record is meant when one of a list is corrected. A field that is missing is asked
+    for, unless it is `optional`.
+    """
+
+    def __init__(self, description: str = "", *, optional: Sequence[str] = (), **fields: Slot) -> None:
+        super().__init__(*(kind for field in fields.values() for kind in field.kinds), description=description)
+        self.fields = {name: copy(field) for name, field in fields.items()}
+        for name, field in self.fields.items():
+            field.name, field.required = name, name not in optional
+
+    def value(self, held: list[Mention]) -> Any:
+        if any(map(self.missing_from, held)):
+            return None
+        records = [{name: self.fields[name].value([part]) for name, part in each.fields.items()} for each in held]
+        return records if self.many else records[0]
+
+    def about(self, held: list[Mention]) -> dict[str, Any]:
+        """The field that is `missing`, and under the first field's name, the label of the record that lacks it."""
+        key = self.parts[0]
+        lacking = next(filter(self.missing_from, held), None)
+        named = lacking.fields.get(key.name) if lacking else None
+        missing = self.missing_from(lacking) if lacking else key.name
+        return {"kind": missing, "missing": missing, key.name: named and (named.label or named.text)}
+
+    def missing_from(self, held: Mention) -> str | None:
+        return next((name for name, field in self.fields.items() if field.required and name not in held.fields), None)
 
 
 class Period(Frozen):
@@ -126,10 +93,36 @@ class Period(Frozen):
 class Dates(Slot):
     """A `Period`. "Friday" is the last one, or with `future` the next one."""
 
-    def __init__(self, description: str = "a date or period", *, future: bool = False) -> None:
-        super().__init__("period", description=description)
+    def __init__(self, description: str = "a date or period", *, future: bool = False, instead_of: str = "") -> None:
+        super().__init__("period", description=description, instead_of=instead_of)
         self._reading = "future" if future else "past"
 
     def value(self, held: list[Mention]) -> Any:
         periods = [dict(zip(("start", "end"), mention.value[self._reading], strict=True)) for mention in held]
         return periods if self.many else periods[0]
+
+    def corrected(self, old: Mention, new: Mention) -> Mention:
+        """As a follow-up, "the week before" counts back from the period that was shown, and not from today."""
+        if not (old.value and new.value and new.value.get("before")):
+            return super().corrected(old, new)
+        shown = date.fromisoformat(old.value[self._reading][0])
+        start, end = map(date.fromisoformat, new.value[self._reading])
+        is_months = start.day == (end + timedelta(days=1)).day == 1
+        while end >= shown:
+            if is_months:
+                start, end = _month_before(start, start, end), start - timedelta(days=1)
+            else:
+                is_weekday = start == end and new.value["before"] == "weekday"
+                step = timedelta(weeks=1) if is_weekday or (end - start).days == 1 else end - start + timedelta(days=1)
+                start, end = start - step, end - step
+        days = [start.isoformat(), end.isoformat()]
+        return new.changed(value={"past": days, "future": days, "days": None})
+
+
+def _month_before(day: date, start: date, end: date) -> date:
+    months = day.year * 12 + day.month - 1 - ((end.year - start.year) * 12 + end.month - start.month + 1)
+    return date(months // 12, months % 12 + 1, 1)
+
+
+IN_STORE = "in_store"
+"""The slot that the engine adds to a skill that has none for a store: where the request is meant."""

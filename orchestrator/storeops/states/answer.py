@@ -17,4 +17,4 @@ class Answering:
         self.outgoing.effects += ending.effects
         self.outgoing.messages += ending.messages
         self.outgoing.history_digest = ending.history_digest
-        return Finished(ending.reply, self.next_memory.build())
+        return Finished(ending.reply, self.next_memory.build(settled=ending.reply.outcome))

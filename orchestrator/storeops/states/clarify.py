@@ -37,8 +37,6 @@ class Clarify:
             return Finished(value.reply, self.next_memory.build(value.waiting))
         reading, waiting = self.intake.read(value), self.caller.memory.waiting
         if not reading.continues:
-            if isinstance(waiting, Pending):
-                self.draft.say_before(Say("proposal_dropped"))
             return Next(Trigger.RESTART, "another request", reading)
         if reading.move is Move.YES and isinstance(waiting, Pending):
             return self._take_yes(waiting)

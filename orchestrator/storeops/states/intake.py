@@ -10,7 +10,7 @@ from storeops.core.reply import Outcome
 from storeops.core.settings import Settings
 from storeops.dialogue.caller import Caller
 from storeops.dialogue.draft import Draft
-from storeops.dialogue.reading import Reading
+from storeops.dialogue.reading import Move, Reading
 from storeops.dialogue.remembering import recall
 from storeops.dialogue.usage import Usage
 from storeops.execution.permissions import Permissions
@@ -40,6 +40,7 @@ class Intake:
             caller.memory = recall(stored_memory, caller.now, self.settings)
         except ValidationError:
             raise Stop(Outcome.FAILED, Say("memory_unreadable")) from None
+        self.draft.parked = caller.memory.parked
         if caller.memory.unseen:
             self.draft.say_before(Say("recovered", reply=caller.memory.unseen))
         return Incoming(State.CLARIFY if caller.memory.waiting else State.INIT, typed)
@@ -49,10 +50,9 @@ class Intake:
         reading = self.tape.observe("reading", Reading, lambda: self._understand(incoming.typed))
         self.draft.language = reading.language
         self.usage.model_calls += [call for found in reading.classifications for call in found.calls]
-        for words in reading.declined:
-            self.draft.say_after(Say("cannot_do_part", words=words))
-        if reading.continues:
-            self.draft.put_off = self.caller.memory.put_off
+        self.draft.parked = reading.parked
+        if reading.dropped and reading.move is not Move.WITHDRAW:
+            self.draft.say_before(Say("proposal_dropped"))
         return reading
 
     def _guard(self) -> None:
@@ -67,5 +67,4 @@ class Intake:
         if typed != caller.request.text:  # What was masked as a phone number may be an id in this store.
             text = self.understanding.masked(typed, caller.member, caller.now)
             caller.request = caller.request.model_copy(update={"text": text})
-        has_button = caller.request.confirmation_id is not None
-        return self.understanding.read(caller.request.text, caller.member, caller.now, caller.memory, has_button)
+        return self.understanding.read(caller.request, caller.member, caller.now, caller.memory)

@@ -11,16 +11,23 @@ from storeops.core.reply import Outcome
 from storeops.dialogue.caller import Caller
 from storeops.dialogue.draft import Draft, Ending
 from storeops.dialogue.filling import fill
-from storeops.dialogue.memory import Frame, SlotQuestion
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import ChangeQuestion, SlotQuestion
 from storeops.dialogue.reading import Reading
+from storeops.dialogue.stored import fitted
 from storeops.dialogue.topics import Topics
 from storeops.execution.permissions import Permissions
 from storeops.execution.stop import Stop
-from storeops.language.mention import Candidate, Mention
+from storeops.language.mention import Candidate, Mention, record
 from storeops.sdk.registry import Registry
 from storeops.sdk.say import Answer, Denial, Handoff, Question, Refusal, Say
 from storeops.sdk.skill import Skill
+from storeops.sdk.slot_types import IN_STORE
 from storeops.states.steps import Job, Next, Queue, end_with
+
+
+class Unusable(Say):
+    """Words bear on a change that it has no slot for, so it is not proposed."""
 
 
 @dataclass(slots=True)
@@ -34,7 +41,7 @@ class Requests:
     max_values: int
 
     def start(self, frames: Sequence[Frame]) -> Next:
-        return self._take_first(Queue(frames, self.draft.put_off))
+        return self._take_first(Queue(frames))
 
     def search_first(self, question: Frame, otherwise: Reading) -> Next | None:
         job = self._job_for(question, otherwise)
@@ -45,7 +52,12 @@ class Requests:
 
     def conclude(self, said: Say, rest: Queue | None = None) -> Next:
         """An answer lets the next request start. Anything else ends the turn, and the rest wait."""
+        if rest and rest.frames and not isinstance(said, Answer):
+            self.draft.parked = (*rest.frames, *self.draft.parked)
         match said:
+            case Unusable():
+                self.draft.offer("resume", Say("button_without"), {"do": "resume"})
+                return end_with(self.draft.end(Outcome.NEEDS_INPUT, said, waiting=ChangeQuestion(about_proposal=True)))
             case Answer() if rest and rest.frames:
                 self.draft.answer_on_the_way(said)
                 return self._take_first(rest)
@@ -66,13 +78,13 @@ class Requests:
 
     def _take_first(self, queue: Queue) -> Next:
         frame, *later = queue.frames
-        self.draft.put_off = (*(each.words for each in later), *queue.put_off)
-        rest = Queue(later, queue.put_off)
+        rest = Queue(later)
         job = self._job_for(frame, rest)
         return Next(Trigger.EXECUTE, job.skill.name, job) if isinstance(job, Job) else self.conclude(job, rest)
 
     def _job_for(self, frame: Frame, then: Queue | Reading) -> Job | Say:
         skill, here = self.registry.skills[frame.skill], self.caller.member
+        frame = fitted(frame, skill)
         self.draft.turn_to(frame)
         secret = [held for name, held in frame.slots.items() if skill.slots[name].secret]
         self.topics.secrets.update(mention.text for held in secret for mention in held)
@@ -80,25 +92,30 @@ class Requests:
         member = self._member_for(skill, frame)
         if skill.change and member is not here:
             return Refusal("other_store", place=member.store.name, here=here.store.name)
+        is_change = skill.change is not None and not frame.asks_only
+        if frame.corrects:
+            return Refusal("already_settled")
+        self.draft.unused += [mention.text for mention in frame.unused]
+        if frame.unused and is_change:
+            return Unusable("cannot_apply", mentions=frame.unused)
+        if frame.unused:
+            self.draft.say_after(Say("unused", mentions=frame.unused))
         slots = fill(skill, frame, self.draft, self.topics, self.max_values)
         return slots if isinstance(slots, Say) else Job(skill, member, slots, then)
 
     def _member_for(self, skill: Skill, frame: Frame) -> Member:
-        """Check every store that the text names. One that no slot took is where the request is meant."""
+        """Check every store that the text names. That of `IN_STORE` is where the request is meant."""
         member = here = self.caller.member
 
         def member_in(store: Mention) -> Member:
             return self.permissions.require_in_store(here.user_id, skill.permission, store.value or "", store.text)
 
         for name, mentions in frame.slots.items():
-            for mention in mentions:
-                if mention.kind == "store" and not mention.is_ambiguous and skill.slots[name].needs_rights:
-                    member_in(mention)
-        for mention in frame.unused:
-            if mention.kind == "store" and mention.value != here.store.id:
-                member = member_in(mention)
-                if not skill.change:
-                    self.draft.say_before(Say("in_store", place=member.store.name))
+            stores = (m for m in mentions if m.kind == "store" and not m.is_ambiguous and m.value != here.store.id)
+            for there in map(member_in, stores if skill.slots[name].needs_rights else ()):
+                member = there if name == IN_STORE else member
+        if member is not here and not skill.change:
+            self.draft.say_before(Say("in_store", place=member.store.name))
         return member
 
     def _ask(self, question: Question) -> Ending:
@@ -108,6 +125,8 @@ class Requests:
         if question.options and not any(mention.candidates for mention in frame.slots.get(slot.name, [])):
             # A skill's own options are picked from as those of an ambiguous name are.
             candidates = tuple(Candidate(value=option.id, label=option.label) for option in question.options)
-            slots = frame.slots | {slot.name: [Mention(kind=slot.kind, text="", candidates=candidates)]}
+            asked = Mention(kind=slot.kind, text="", candidates=candidates)
+            kept = frame.slots.get(slot.name, []) if slot.many else []
+            slots = frame.slots | {slot.name: [*kept, record({slot.parts[0].name: asked}) if slot.fields else asked]}
             self.draft.frame = frame.model_copy(update={"slots": slots})
         return self.draft.end(Outcome.NEEDS_INPUT, question, {}, question.options, SlotQuestion(slot=slot.name))

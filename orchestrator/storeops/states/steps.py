@@ -9,7 +9,8 @@ from storeops.core.directory import Member
 from storeops.core.machine import State, Trigger
 from storeops.core.reply import Reply
 from storeops.dialogue.draft import Ending
-from storeops.dialogue.memory import Frame, Memory
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import Memory
 from storeops.dialogue.reading import Reading
 from storeops.sdk.say import Say
 from storeops.sdk.skill import Skill, Verdict
@@ -40,8 +41,6 @@ class Queue(NamedTuple):
     """The requests behind the one in hand."""
 
     frames: Sequence[Frame]
-    put_off: tuple[str, ...]
-    """Those that were already waiting from an earlier message."""
 
 
 class Job(NamedTuple):

@@ -3,26 +3,26 @@
 import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
+from storeops.core.directory import Directory
 from storeops.knowledge.checks import DocumentCheck
 from storeops.language.text import normalise
 from storeops.sdk.documents import Claim, ClaimFinder
-from storeops.understanding.hearing import call_to, hear, nobody_in
-
-if TYPE_CHECKING:
-    from storeops.runtime.services import Services
+from storeops.understanding.finding import nobody_in
+from storeops.understanding.understand import Understanding
 
 
-def document_check(services: "Services", find_claims: ClaimFinder, backend: object) -> DocumentCheck:
+def document_check(
+    understanding: Understanding, directory: Directory, find_claims: ClaimFinder, backend: object
+) -> DocumentCheck:
     def check(text: str, store_id: str | None) -> Iterator[Claim]:
         if not any(character.isdigit() or character in "元块折" for character in text):
             return
-        nobody = nobody_in(services, store_id)
-        now = datetime.now(UTC).astimezone(nobody.store.zone)
+        nobody = nobody_in(directory, store_id)
+        finder = understanding.finder(nobody, datetime.now(UTC).astimezone(nobody.store.zone))
         plain = "".join(map(_same_length_form, text))
         shift = len(plain) - len(plain.lstrip())
-        for claim in find_claims(hear(services, nobody, now, plain), call_to(services, backend, nobody, now)):
+        for claim in find_claims(finder.find(plain), finder.call(backend)):
             yield claim.model_copy(update={"start": claim.start + shift, "end": claim.end + shift})
 
     return check

@@ -30,6 +30,8 @@ class Figures(Resolver):
         sizes = {size.start for size in find_sizes(scene.text, scene.numbers)}
         return (mention for mention in _figures(scene) if mention.kind == "percent" or mention.start not in sizes)
 
+    find_in_example = find
+
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         """One figure, with no other beside it. A mark that was typed decides between money and a percentage."""
         text, wanted = scene.text, [kind for kind in kinds if kind in self.kinds]
@@ -88,6 +90,8 @@ class Periods(Resolver):
         for dates in find_periods(scene.text, scene.call.today):
             end = dates.end + 2 * scene.text.startswith("'s", dates.end)
             yield scene.mention("period", dates.start, end, _days(dates))
+
+    find_in_example = find
 
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         dates = read_period(scene.text, scene.call.today) if "period" in kinds else None

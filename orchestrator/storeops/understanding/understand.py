@@ -1,85 +1,191 @@
-"""From a message to its meaning. The moves that code alone can read come first, and only then a classifier."""
+"""From a message to its meaning: find, interpret, apply, account. Read this first."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
-from functools import partial
-from typing import TYPE_CHECKING
 
-from storeops.core.directory import Member
+from storeops.core.directory import Directory, Member
 from storeops.core.privacy import mask_phones
-from storeops.dialogue.memory import Memory
+from storeops.core.request import Request
+from storeops.core.settings import Settings
+from storeops.dialogue import account, reducer
+from storeops.dialogue import commands as c
+from storeops.dialogue.commands import Command
+from storeops.dialogue.commands.pick import in_question
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.memory import Memory, Pending, SkillQuestion, SlotQuestion
 from storeops.dialogue.reading import Move, Reading
-from storeops.language.mention import Strength
-from storeops.language.text import language_of
+from storeops.dialogue.stack import Stack
+from storeops.dialogue.stored import fitted
+from storeops.language.mention import Mention, Strength
+from storeops.language.text import fold, language_of, normalise
+from storeops.sdk.classifier import Classification
+from storeops.sdk.registry import Registry
+from storeops.understanding import adapter, lists
+from storeops.understanding.finding import Finder, nobody_in
 from storeops.understanding.guard import is_injection
-from storeops.understanding.hearing import Hearing, hear, nobody_in
-from storeops.understanding.moves import (
-    answer,
-    cancel,
-    confirm,
-    correct,
-    follow_up,
-    pick,
-    request,
-    several,
-    sibling,
-    strike,
-)
+from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
+from storeops.understanding.interpreters import Interpreters
+from storeops.understanding.notation import Malformed, read_command, write_command
+from storeops.understanding.resolving import Resolution
+from storeops.understanding.yes import Assent, assent
 
-if TYPE_CHECKING:
-    from storeops.runtime.services import Services
-
-_MOVES_WHILE_WAITING = (confirm, cancel, pick, answer, strike, sibling, correct, several)
-_MOVES_OTHERWISE = (confirm, cancel, sibling, follow_up, several)
-_MENTIONS_PER_VALUE = 3  # A name, and a quantity in two parts.
+_MENTIONS_PER_VALUE = 2
 
 
 class Understanding:
     """All that the rest of the engine asks about wording."""
 
-    def __init__(self, services: "Services") -> None:
-        self._services = services
+    def __init__(
+        self,
+        registry: Registry,
+        settings: Settings,
+        directory: Directory,
+        interpreters: Interpreters,
+        keep_prompt: Callable[[str], str],
+    ) -> None:
+        self.registry, self._settings, self._directory = registry, settings, directory
+        self.interpreters, self._keep_prompt = interpreters, keep_prompt
 
     def is_injection(self, text: str) -> bool:
-        return is_injection(text, self._services.registry.phrases.words)
+        return is_injection(text, self.registry.phrases.words)
+
+    def finder(self, member: Member, now: datetime) -> Finder:
+        return Finder(self.registry, self._settings, self.interpreters.vocabulary, member, now)
 
     def masked(self, typed: str, member: Member, now: datetime) -> str:
         """The text without its phone numbers, sparing digits that are an id in this store."""
 
         def is_id(digits: str) -> bool:
-            mentions = hear(self._services, member, now, digits).mentions
+            mentions = self.finder(member, now).find(digits).mentions
             return any(m.is_resolved and m.strength is Strength.EXACT and m.text == digits for m in mentions)
 
         return mask_phones(typed, is_id)
 
-    def read(self, text: str, member: Member, now: datetime, memory: Memory, has_button: bool) -> Reading:
-        hear_here = partial(hear, self._services, member, now)
-        hearing = Hearing(self._services, member, memory, hear_here(text), hear_here)
-        reading = Reading(move=Move.YES, continues=True) if has_button and not hearing.said.text else _read(hearing)
+    def hearing_of(self, text: str, store_id: str | None, now: datetime) -> Hearing:
+        """A text outside any turn or conversation."""
+        nobody = nobody_in(self._directory, store_id)
+        return self._hearing(mask_phones(text), self.finder(nobody, now.astimezone(nobody.store.zone)), Memory())
+
+    def intent_of(self, text: str, store_id: str | None, now: datetime) -> str | None:
+        commands = self.interpreters.main.interpret(self.hearing_of(text, store_id, now)).commands
+        starts = [
+            s for x in commands for s in (x.readings if isinstance(x, c.Clarify) else [x]) if isinstance(s, c.Start)
+        ]
+        return starts[0].skill if starts else None
+
+    def read(self, request: Request, member: Member, now: datetime, memory: Memory) -> Reading:
+        hearing = self._hearing("" if request.skill else request.text, self.finder(member, now), memory)
+        said = hearing.said
+        # Names are in whatever language the catalogue has them, so the words around them decide.
+        around = " ".join([said.talk, *(mention.text for mention in said.mentions if not mention.is_name)])
+        language = language_of(around) or memory.language or language_of(said.text or request.text)
+        reading = self._meaning(request, hearing, member)
+        return reading.model_copy(update={"language": language or self._settings.dialogue.language})
+
+    def _hearing(self, text: str, finder: Finder, memory: Memory) -> Hearing:
+        skills, waiting = self.registry.skills, memory.waiting
+
+        def usable(frames: Sequence[Frame | None]) -> tuple[Frame, ...]:
+            return tuple(fitted(frame, skills[frame.skill]) for frame in frames if frame and frame.skill in skills)
+
+        said, last = finder.find(text), next(iter(usable([memory.frame])), None)
+        stack = Stack(
+            skills,
+            " ".join(said.original.split()),
+            last,
+            is_open=last is not None and waiting is not None and not isinstance(waiting, SkillQuestion),
+            asked=waiting.slot if isinstance(waiting, SlotQuestion) else "",
+            rivals=usable(waiting.frames) if isinstance(waiting, SkillQuestion) else (),
+            parked=usable(memory.parked),
+        )
+        return Hearing(said, stack, memory, finder)
+
+    def _meaning(self, request: Request, hearing: Hearing, member: Member) -> Reading:
+        """What code alone can read comes first, and only then an interpreter."""
+        said, stack, memory = hearing.said, hearing.stack, hearing.memory
+        unchanged = Reading(move=Move.YES, continues=True, parked=list(stack.parked))
+        pressed = next((b.command for b in memory.buttons if fold(normalise(b.label)) == said.text), None)
+        try:
+            on_screen = _on_screen(request, hearing)
+            if request.skill or pressed:
+                written = pressed or {"do": "start", "skill": request.skill, "slots": request.slots}
+                hearing = replace(hearing, stack=replace(stack, words=stack.words or request.text))
+                resolution = Resolution(hearing, on_screen, is_typed=False)
+                return self._applied(hearing, [resolution.of(each) for each in read_command(written, stack.skills)])
+        except Malformed as error:
+            return unchanged.model_copy(update={"move": Move.MALFORMED, "declined": [error.name or str(error)]})
+        if not said.text and request.confirmation_id is not None:
+            return unchanged
+        if len(said.mentions) > _MENTIONS_PER_VALUE * self._settings.dialogue.max_values + 20:
+            return unchanged.model_copy(update={"move": Move.TOO_MUCH})
+        agreed = assent(said, stack.last if isinstance(memory.waiting, Pending) and stack.is_open else None)
+        asked = in_question(stack)
+        options = [candidate.label for candidate in asked.candidates] if asked else [""] * len(stack.rivals)
+        if agreed is Assent.YES and len(options) == 1:
+            return self._applied(hearing, [c.Pick((0,))])
+        if agreed is Assent.DOUBTFUL and stack.is_open:
+            return self._applied(hearing, [c.Resume()])
+        if agreed is not Assent.NONE:
+            return unchanged.model_copy(update={"pattern": said.pattern})
+        if chosen := [at for at, label in enumerate(options) if fold(normalise(label)) == said.text]:
+            return self._applied(hearing, [c.Pick((chosen[0],))])
+        return self._interpreted(hearing, Resolution(hearing, on_screen), member)
+
+    def _interpreted(self, hearing: Hearing, resolution: Resolution, member: Member) -> Reading:
+        heard = lists.interpret(hearing, self.interpreters.main.interpret)
+        commands = adapter.adapted(list(map(resolution.of, heard.commands)), hearing, resolution.accounted)
+        for remark in heard.remarks:
+            resolution.account_for(remark)
+        if any(isinstance(command, c.Filling) for command in commands):
+            missed = account.unused(hearing.said.mentions, resolution.accounted)
+            commands += [c.Unsupported(mention.text, qualifies=True) for mention in missed]
+        reading = self._applied(hearing, commands)
         return reading.model_copy(
             update={
-                "language": _language(hearing) or self._services.settings.dialogue.language,
-                "pattern": hearing.said.pattern,
-                "classifications": hearing.classifications,
+                "move": Move.NO_CLASSIFIER if heard.by.error else reading.move,
+                "pattern": heard.pattern or hearing.said.pattern,
+                "classifications": [self._for_the_log(heard.by)],
+                "document_question": self._document_question(hearing, heard, reading, member),
             }
         )
 
-    def intent_of(self, text: str, store_id: str | None, now: datetime) -> str | None:
-        services = self._services
-        nobody = nobody_in(services, store_id)
-        hear_here = partial(hear, services, nobody, now)
-        intent = Hearing(services, nobody, Memory(), hear_here(mask_phones(text)), hear_here).classify().intent
-        return intent if intent in services.registry.skills else None
+    def _applied(self, hearing: Hearing, commands: Sequence[Command]) -> Reading:
+        before = hearing.stack
+        after = reducer.apply(before, commands)
+        is_new = any(isinstance(command, c.Start | c.Chat | c.Clarify) for command in commands)
+        frames = after.due or after.rivals or ([before.last] if before.last and after.is_open else [])
+        return Reading(
+            move=after.move,
+            frames=list(frames),
+            continues=not is_new and not after.declined,
+            declined=[words for words, _ in after.declined],
+            topics=[topic if topic in self.registry.declined else "" for _, topic in after.declined],
+            parked=list(after.parked),
+            dropped=list(after.dropped),
+            commands=list(map(write_command, commands)),
+        )
+
+    def _document_question(
+        self, hearing: Hearing, heard: Interpretation, reading: Reading, member: Member
+    ) -> Frame | None:
+        is_asked = any(frame.skill == DOCUMENTS for frame in reading.frames) and reading.move is Move.REQUEST
+        may_search = self.registry.skills[DOCUMENTS].permission in member.permissions
+        if not heard.may_ask_documents or is_asked or not may_search or reading.continues:
+            return None
+        words = hearing.stack.words
+        return Frame(skill=DOCUMENTS, words=words, slots={"question": [Mention(kind="text", text=words, value=words)]})
+
+    def _for_the_log(self, by: Classification) -> Classification:
+        calls = tuple(call.model_copy(update={"system": self._keep_prompt(call.system)}) for call in by.calls)
+        return by.model_copy(update={"calls": calls}) if calls else by
 
 
-def _read(hearing: Hearing) -> Reading:
-    if len(hearing.said.mentions) > _MENTIONS_PER_VALUE * hearing.services.settings.dialogue.max_values:
-        return Reading(move=Move.TOO_MUCH)
-    moves = _MOVES_WHILE_WAITING if hearing.memory.waiting else _MOVES_OTHERWISE
-    return next(filter(None, (move.read(hearing) for move in moves)), None) or request.read(hearing)
-
-
-def _language(hearing: Hearing) -> str | None:
-    """Names are in whatever language the catalogue has them, so the words around them decide."""
-    said = hearing.said
-    around = " ".join([said.talk, *(mention.text for mention in said.mentions if not mention.is_name)])
-    return language_of(around) or hearing.memory.language or language_of(said.text)
+def _on_screen(request: Request, hearing: Hearing) -> dict[str, list[Mention]]:
+    shown = {}
+    for kind, value in request.context.items():
+        found = [hearing.finder.resolve(str(each), (kind,)) for each in (value if isinstance(value, list) else [value])]
+        if not any(kind in skill.kinds for skill in hearing.stack.skills.values()):
+            raise Malformed("No skill takes such a thing.", kind)
+        shown[kind] = [mention or Mention(kind=kind, text=str(value)) for mention in found]
+    return shown

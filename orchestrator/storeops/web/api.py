@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, StrictBool
 
 from storeops.audit.records import AuditPage, TurnRecord
 from storeops.audit.search import MAX_LIMIT
@@ -38,7 +38,10 @@ class _Body(BaseModel):
 
 
 class TurnRequest(_Body):
-    text: str
+    text: str = ""
+    skill: Id | None = Field(None, description="With slots and in place of text, a request that needs no interpreter.")
+    slots: dict[str, JsonValue] | None = Field(None, description="Ids, or text as a person would type it.")
+    context: dict[str, JsonValue] | None = Field(None, description="What is on the user's screen, by kind.")
     store_id: Id
     user_id: Id | None = Field(None, description=_WHO)
     conversation_id: Id | None = Field(None, description="From the last reply. Without it, a new one starts.")
@@ -97,9 +100,7 @@ PATHS = ("/api/", "/health", "/ready", "/metrics", "/openapi.json")
 async def take_turn(body: TurnRequest, site: TheSite, caller: ApiUser) -> Reply:
     """Take one turn. A denial, a question and a failed tool are all replies: read `outcome`."""
     user = User(site, speaking_for(caller, body.user_id))
-    return await user.say(
-        body.text, body.store_id, body.conversation_id, body.request_id, body.confirmation_id, body.last_shown
-    )
+    return await user.say(**body.model_dump(exclude={"user_id"}))
 
 
 @router.get("/turns", tags=["audit"])

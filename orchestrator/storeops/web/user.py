@@ -3,7 +3,7 @@
 import time
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, Unpack
+from typing import Any, Literal, Unpack
 
 from fastapi import HTTPException
 from fastapi.concurrency import run_in_threadpool
@@ -76,6 +76,7 @@ class User:
         request_id: str | None = None,
         confirmation_id: str | None = None,
         last_shown: str | None = None,
+        **without_words: Any,
     ) -> Reply:
         started = time.perf_counter()
         reply = await self.assistant.ahandle(
@@ -86,6 +87,7 @@ class User:
             request_id=request_id,
             confirmation_id=confirmation_id,
             last_shown=last_shown,
+            **without_words,
         )
         self.site.metrics.count_turn(reply, time.perf_counter() - started)
         return reply

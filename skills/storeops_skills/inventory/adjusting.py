@@ -4,21 +4,14 @@ from decimal import Decimal
 from typing import Annotated, Literal, get_args
 
 from storeops import Answer, Change, Proposal, Question, Reader, Say, Verdict, Writer, skill
-from storeops.slots import Choice, Mention, Utterance
+from storeops.slots import Choice
 from storeops_skills.inventory.quantities import Quantity, in_base_units, overdraft, stock_of
 from storeops_skills.inventory.tools import inventory_adjust, inventory_get_stock
-from storeops_skills.language.lines import Line, Lines
+from storeops_skills.language.slots import Line, Lines
 from storeops_skills.products.tools import product_get, product_get_costs
 from storeops_skills.records import Move
 
 Kind = Literal["loss", "surplus", "count"]
-Cue = Literal["loss", "surplus", "count", "left"]
-
-
-class KindSlot(Choice):
-    def merge(self, held: list[Mention], taken: list[Mention], said: Utterance) -> list[Mention]:
-        """ "No, only 3" corrects the quantity of a loss. It does not turn the loss into a count."""
-        return [mention for mention in taken if mention.value != "left"] or held or taken
 
 
 class Adjusted(Quantity):
@@ -62,11 +55,10 @@ class Adjustment(Change):
 )
 def inventory_adjust_stock(
     reader: Reader,
-    lines: Annotated[list[Line], Lines(get_args(Kind))],
-    kind: Annotated[Cue | None, KindSlot("loss: this many are gone; count: this many are there")] = None,
+    lines: Annotated[list[Line], Lines(senses=get_args(Kind), kinds=["product"])],
+    kind: Annotated[Kind | None, Choice("loss: this many are gone; count: this many are there")] = None,
 ) -> Say | Adjustment:
-    # "Left" and "there are" mean a count only where nothing speaks of a loss.
-    kinds = [line.kind or ("count" if kind == "left" else kind) for line in lines]
+    kinds = [kind or (line.quantity and line.quantity.sense) or None for line in lines]
     quantities = in_base_units(reader, lines, zero_allowed=not {"loss", "surplus"} & set(kinds))
     if isinstance(quantities, Question):
         return quantities

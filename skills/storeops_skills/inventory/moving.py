@@ -11,10 +11,11 @@ from storeops_skills.inventory.tools import (
     inventory_get_stock,
     inventory_send_out,
 )
-from storeops_skills.language.slots import ProductLines, ToStore
+from storeops_skills.language.slots import Line, Lines, OtherStore
 from storeops_skills.products.tools import product_get
 from storeops_skills.records import Move, Stock
 
+ProductLines = Annotated[list[Line], Lines(kinds=["product"])]
 _READS = (product_get, inventory_get_stock)
 _ASKING_FIRST = ["inventory_query_stock", "inventory_low_stock"]
 
@@ -91,7 +92,7 @@ class Transfer(Change):
     "stock.manage", tools=[*_READS, inventory_send_out, inventory_add_in_transit], change=Transfer, covers=_ASKING_FIRST
 )
 def inventory_transfer(
-    reader: Reader, lines: ProductLines, to_store: Annotated[str, ToStore("store", description="the receiving store")]
+    reader: Reader, lines: ProductLines, to_store: Annotated[str, OtherStore("the receiving store")]
 ) -> Question | Transfer:
     quantities = in_base_units(reader, lines)
     if isinstance(quantities, Question):

@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from storeops import Frozen, Question, Reader, Refusal
 from storeops_skills.inventory.tools import inventory_get_stock
-from storeops_skills.language.lines import Line, Part
+from storeops_skills.language.amounts import Part
+from storeops_skills.language.slots import Line
 from storeops_skills.language.units import base_units_in, is_divisible, singular
 from storeops_skills.products.tools import products_by_sku
 from storeops_skills.records import Product, Stock
@@ -24,12 +25,17 @@ class Quantity(Frozen):
 
 
 def in_base_units(reader: Reader, lines: Sequence[Line], *, zero_allowed: bool = False) -> list[Quantity] | Question:
-    products = products_by_sku(reader, [line.product for line in lines])
+    products = products_by_sku(reader, [line.product.id for line in lines])
     if len(products) < len(lines):
         return Question("product_twice", "lines")
     quantities = []
     for line in lines:
-        quantity = _converted(products[line.product], line.parts, reader.settings.max_quantity, zero_allowed)
+        quantity = _converted(
+            products[line.product.id],
+            line.quantity.parts if line.quantity else [],
+            reader.settings.max_quantity,
+            zero_allowed,
+        )
         if isinstance(quantity, Question):
             return quantity
         quantities.append(quantity)

@@ -4,28 +4,25 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Annotated
 
-from pydantic import Field
-
 from storeops import Answer, Reader, skill
-from storeops.slots import Slot
+from storeops.slots import Named
 from storeops_skills.inventory.tools import (
     inventory_find_expiring,
     inventory_find_low,
     inventory_find_overstock,
     inventory_get_stock,
 )
-from storeops_skills.language.slots import Category, DaysAhead, Products, Scope, Stores
+from storeops_skills.language.slots import Category, Days, JustProducts, Scope, Stores, skus_among
 from storeops_skills.products.tools import product_get, products_by_sku
 from storeops_skills.records import Batch, Cover
 from storeops_skills.stores import stores_meant
 
-Days = Annotated[Annotated[int, Field(ge=0, le=3650)] | date, DaysAhead("period", "number", description="how soon")]
-
 
 @skill("stock.read", tools=[inventory_get_stock, product_get])
 def inventory_query_stock(
-    reader: Reader, products: Products, stores: Stores | None = None, scope: Scope | None = None
+    reader: Reader, products: JustProducts, stores: Stores | None = None, scope: Scope | None = None
 ) -> Answer:
+    products = skus_among(products)
     store_ids = stores_meant(reader, stores, scope)
     stock = reader.read(inventory_get_stock(store_ids, products))
     items = stock[: reader.settings.page_size]
@@ -48,7 +45,7 @@ def inventory_low_stock(reader: Reader, category: Category | None = None) -> Ans
 def inventory_expiring(
     reader: Reader,
     days: Days | None = None,
-    products: Annotated[list[str], Slot("product", instead_of="category")] | None = None,
+    products: Annotated[list[str], Named("product", instead_of="category")] | None = None,
     category: Category | None = None,
 ) -> Answer:
     ahead = reader.settings.expiring_days if days is None else days

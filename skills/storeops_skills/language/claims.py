@@ -20,7 +20,9 @@ def find_claims(said: Utterance, call: ShopCall) -> Iterator[Claim]:
         start, end = sentence.span()
         line = (said.text.rfind("\n", 0, start) + 1, end)
         subjects = [m for m in named if m.overlaps(start, end)] or [m for m in named if m.overlaps(*line)] or heading
-        for figure in (m for m in said.of("money", "number", "quantity", "percent") if m.overlaps(start, end)):
+        for figure in (
+            m for m in said.of("money", "number", "quantity", "percent") if m.overlaps(start, end) and m.value
+        ):
             earlier = [subject for subject in subjects if subject.start < figure.start]
             subject = earlier[-1] if earlier else next(iter(subjects), None)
             if subject and (kind := _kind(said, figure, subject, start)):
@@ -58,7 +60,7 @@ def _claim(call: ShopCall, kind: str, figure: Mention, subject: Mention) -> Clai
             running = [p for p in shop.promotions.promotions(call) if p.promotion_id in joined and p.ends >= call.today]
             live = [promotion.rate for promotion in running] or [Decimal(0)]
     else:
-        stated = Decimal(figure.value["amount"] if figure.kind == "quantity" else figure.value)
+        stated = Decimal(figure.value["parts"][0]["amount"] if figure.kind == "quantity" else figure.value)
         if kind == "price" and shop.offers(Shelf):
             live = [offer.pricing.on(call.today) for offer in shop.shelf.offers(call, ids)]
         elif kind == "stock" and shop.offers(Inventory):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Set
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from storeops.slots import Mention, Scene, Strength, find_compounds
 from storeops_skills.language.units import MEASURES, UNIT_WORDS, singular
@@ -154,7 +154,8 @@ def _sums(text: str, parts: list[_Part], plus: re.Pattern[str]) -> list[list[_Pa
 
 
 def _mention(scene: Scene, parts: list[_Part], strength: Strength = Strength.EXACT) -> Mention:
-    value = None
+    value: dict[str, Any] | None = None
     if all(part.amount is not None for part in parts):
         value = {"parts": [{"amount": f"{p.amount:f}"} | ({"unit": p.unit} if p.unit else {}) for p in parts]}
+        value |= value["parts"][0] if len(parts) == 1 else {}  # As 0.1.0 gave it to a host's slot.
     return scene.mention("quantity", parts[0].start, parts[-1].end, value, strength=strength)

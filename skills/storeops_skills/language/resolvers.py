@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from storeops.slots import Mention, Resolver, Scene, Strength, best_of
 from storeops_skills.backends import AfterSales, Orders
 from storeops_skills.language.matching import ProductMatcher
 from storeops_skills.language.naming import resolve_product
+from storeops_skills.language.quantities import Quantities
 from storeops_skills.shop import Shop
 
 _COUNT = re.compile(r"(?:x|top|bottom|by|qty)-?\d{1,4}")
@@ -35,6 +37,9 @@ class CatalogueNames(Resolver):
         if "quantity" in kinds:
             readings.append(known.quantities.resolve(scene))
         return best_of(readings, kinds)
+
+    def find_in_example(self, scene: Scene) -> Iterator[Mention]:
+        return _usual_quantities().find(scene, frozenset())
 
     def guess(self, scene: Scene, start: int, end: int) -> Mention | None:
         found = resolve_product(scene.about(scene.original[start:end]), _shop(scene).known(scene.call))
@@ -77,6 +82,11 @@ class OrderIds(Resolver):
         is_case = "case" in wanted and any(found.kind == "case" for found in self.find(scene))
         kind = "case" if is_case else next((kind for kind in wanted if kind != "case"), "case")
         return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
+
+
+@cache
+def _usual_quantities() -> Quantities:
+    return Quantities(())
 
 
 def _shop(scene: Scene) -> Shop:

@@ -19,7 +19,7 @@ from storeops_skills.products.tools import product_get, products_by_sku
 def order_query(
     reader: Reader,
     order_id: OrderId,
-    phone_suffix: Annotated[str | None, PhoneSuffix("number", description="the phone's last four digits")] = None,
+    phone_suffix: Annotated[str | None, PhoneSuffix()] = None,
 ) -> Say:
     if phone_suffix is None and not reader.may("order.manage"):
         return Question("ask_phone_suffix", "phone_suffix")

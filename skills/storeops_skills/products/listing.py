@@ -2,7 +2,7 @@
 
 from storeops import Answer, Change, Moved, Proposal, Reader, Refusal, Say, Verdict, Writer, skill
 from storeops_skills.inventory.tools import inventory_get_stock
-from storeops_skills.language.slots import Product, Products
+from storeops_skills.language.slots import JustProducts, Product, skus_among
 from storeops_skills.products.tools import (
     product_get,
     product_get_offers,
@@ -77,7 +77,8 @@ class Delisting(Change):
     change=Delisting,
     covers=_ASKING_FIRST,
 )
-def product_delist(reader: Reader, products: Products) -> Answer | Delisting:
+def product_delist(reader: Reader, products: JustProducts) -> Answer | Delisting:
+    products = skus_among(products)
     found = list(
         zip(reader.read(product_get(products, reader.language)), reader.read(product_get_offers(products)), strict=True)
     )

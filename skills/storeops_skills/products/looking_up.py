@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 from storeops import Answer, Reader, skill
-from storeops.slots import Choice
+from storeops.slots import Choice, WholeText
 from storeops_skills.inventory.tools import inventory_get_stock
-from storeops_skills.language.slots import Need, Products
+from storeops_skills.language.slots import JustProducts, skus_among
 from storeops_skills.products.tools import product_get, product_get_costs, product_get_offers, product_match_need
 
 _MATCHES_CONSIDERED = 20
@@ -14,9 +14,9 @@ _RECOMMENDED = 3
 
 @skill("product.read", tools=[product_get, product_get_offers, product_get_costs])
 def product_query(
-    reader: Reader, products: Products, with_cost: Annotated[bool, Choice("asks for cost or margin")] = False
+    reader: Reader, products: JustProducts, with_cost: Annotated[bool, Choice("asks for cost or margin")] = False
 ) -> Answer:
-    shown = products[: reader.settings.page_size]
+    shown = skus_among(products)[: reader.settings.page_size]
     costs = reader.read(product_get_costs(shown)) if with_cost else {}
     items = []
     for product, offer in zip(
@@ -40,7 +40,7 @@ def product_query(
     tools=[product_match_need, product_get_offers, inventory_get_stock],
     covers=["product_query", "inventory_query_stock", "knowledge_answer"],
 )
-def product_recommend(reader: Reader, need: Annotated[str, Need()]) -> Answer:
+def product_recommend(reader: Reader, need: Annotated[str, WholeText()]) -> Answer:
     """The product comes from descriptions; its price and stock only ever from live data."""
     matches = reader.read(product_match_need(need, _MATCHES_CONSIDERED, reader.language))
     skus = [product.sku for product in matches]

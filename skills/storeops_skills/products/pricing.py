@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Annotated
 
 from storeops import Answer, Change, Moved, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
-from storeops_skills.language.prices import NewPrice, PriceSlot, UntilSlot
-from storeops_skills.language.slots import Product
+from storeops_skills.language.amounts import NewPrice, PriceSlot
+from storeops_skills.language.slots import LastDay, Product
 from storeops_skills.products.tools import (
     product_get,
     product_get_costs,
@@ -60,7 +60,7 @@ def product_change_price(
     reader: Reader,
     product: Product,
     price: Annotated[NewPrice, PriceSlot()],
-    until: Annotated[date | None, UntilSlot()] = None,
+    until: Annotated[date | None, LastDay("the last day of a temporary price")] = None,
 ) -> Say | Repricing:
     (found,), (offer,) = (
         reader.read(product_get([product], reader.language)),

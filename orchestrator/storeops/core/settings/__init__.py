@@ -39,8 +39,8 @@ class ChangeSettings(Frozen):
 
 
 class DialogueSettings(Frozen):
-    max_text_length: PositiveInt = Field(2000, description="Characters in one message.")
-    max_values: PositiveInt = Field(50, description="Things named in one slot, such as lines in a change.")
+    max_text_length: PositiveInt = Field(6000, description="Characters in one message.")
+    max_values: PositiveInt = Field(200, description="Things named in one slot, such as lines in a change.")
     max_options: PositiveInt = Field(20, description="Choices offered in one question.")
     tries_before_handoff: PositiveInt = Field(3, description="Messages not understood in a row.")
     memory_minutes: PositiveFloat = Field(30, description='How long "it" and open questions are remembered.')

@@ -17,18 +17,18 @@ class ModelSettings(Frozen):
     json_mode: JsonMode | None = Field(None, description="How output is constrained; overrides the profile.")
     context_tokens: PositiveInt | None = Field(None, description="The context size; overrides the profile.")
     extra_body: dict[str, JsonValue] = Field({}, description="Fields added to each request; null drops one.")
-    max_output_tokens: PositiveInt = Field(512, description="The length of one answer.")
+    max_output_tokens: PositiveInt = Field(2048, description="The length of one answer.")
     attempts: PositiveInt = Field(3, description="Attempts at one request, when its error may pass.")
     backoff_seconds: float = Field(0.5, ge=0, description="The first wait between attempts; it doubles.")
     breaker_failures: PositiveInt = Field(3, description="Failed calls in a row that pause the model.")
     breaker_seconds: PositiveFloat = Field(30, description="How long that pause lasts.")
 
     deadline_seconds: PositiveFloat = Field(30, description="Chain: the time for all models and retries.")
-    turn_tokens: PositiveInt = Field(20_000, description="Chain: the tokens that one turn may spend.")
-    conversation_tokens: PositiveInt = Field(500_000, description="Chain: the same for one conversation.")
-    max_skills: PositiveInt = Field(32, description="Chain: with more skills, the model gets a shortlist.")
+    turn_tokens: PositiveInt = Field(40_000, description="Chain: the tokens that one turn may spend.")
+    conversation_tokens: PositiveInt = Field(2_000_000, description="Chain: the same for one conversation.")
+    max_skills: PositiveInt = Field(64, description="Chain: with more skills, the model gets a shortlist.")
     shortlist: PositiveInt = Field(12, description="Chain: how many of the likeliest skills that holds.")
     cascade_confidence: float = Field(
-        0.7, ge=0, le=1, description="Chain: from this confidence on, the cascade asks no model."
+        0.9, ge=0, le=1, description="Chain: from this confidence on, a plain question needs no model."
     )
     embedded_fallback: bool = Field(True, description="Chain: the embedded classifier answers when no model does.")

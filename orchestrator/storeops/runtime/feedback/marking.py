@@ -112,7 +112,7 @@ class Feedback:
             store_id=turn.store_id,
             effects=_replacing(examples, turn_id, example),
         )
-        self._services.classifiers.reload()
+        self._services.interpreters.reload()
         return note_id
 
     def cases(self) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """What a reviewed turn becomes: an eval case, and a line to fine-tune a model on."""
 
 import json
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
@@ -9,13 +8,9 @@ from sqlalchemy import Row
 
 from storeops.core.reply import Outcome
 from storeops.runtime.services import Services
-from storeops.sdk.classifier import OUT_OF_SCOPE, Query, SlotSpec
-from storeops.sdk.skill import Skill
-from storeops.sdk.utterance import Utterance
-from storeops.understanding import framing
-from storeops.understanding.hearing import hear, nobody_in
-from storeops.understanding.llm.prompt import intent_prompt
-from storeops.understanding.llm.schema import ROOT, UNKNOWN
+from storeops.sdk.classifier import OUT_OF_SCOPE
+from storeops.understanding.llm.prompt import command_prompt, offered_by
+from storeops.understanding.notation import write_command
 
 _NOT_AN_OPENING = (Outcome.DONE, Outcome.CANCELLED, Outcome.FAILED, Outcome.AWAITING_APPROVAL)
 
@@ -42,32 +37,12 @@ def as_case(services: Services, example: Row[Any]) -> dict[str, Any]:
 
 
 def as_chat(services: Services, example: Row[Any]) -> str:
-    intents, member = services.registry.intents, nobody_in(services, example.store_id)
-    now = datetime.fromisoformat(example.now).astimezone(member.store.zone)
-    said = hear(services, member, now, example.text)
-    prompt = intent_prompt(Query(" ".join(said.original.split()), said.pattern, intents), intents)
-    answer: dict[str, Any] = {"intent": UNKNOWN if example.intent == OUT_OF_SCOPE else example.intent}
-    if offered := next((intent.slots for intent in intents if intent.name == example.intent), ()):
-        answer["slots"] = _spans(services.registry.skills[example.intent], offered, said)
-    contents = {
-        "system": prompt.system,
-        "user": prompt.user,
-        "assistant": json.dumps({ROOT: answer}, ensure_ascii=False),
-    }
+    """A review settles the skill. The embedded interpreter, told that skill, gives the slots."""
+    hearing = services.understanding.hearing_of(example.text, example.store_id, datetime.fromisoformat(example.now))
+    commands, remarks = services.interpreters.embedded().as_skill(hearing, example.intent)
+    prompt = command_prompt(hearing, offered_by(services.registry))
+    asides = [remark.words for remark in remarks if remark.words != hearing.said.original]
+    answer = {"commands": list(map(write_command, commands)), "remarks": asides}
+    contents = {"system": prompt.system, "user": prompt.user, "assistant": json.dumps(answer, ensure_ascii=False)}
     messages = [{"role": role, "content": content} for role, content in contents.items()]
     return json.dumps({"messages": messages}, ensure_ascii=False)
-
-
-def _spans(skill: Skill, offered: Sequence[SlotSpec], said: Utterance) -> dict[str, list[str] | str | None]:
-    """The words that the engine's own resolvers give each slot, once the intent is known."""
-    taken = framing.new_frame(framing.take(skill, said), {}, None).slots
-
-    def value(spec: SlotSpec) -> list[str] | str | None:
-        held = taken.get(spec.name, ())
-        if spec.choices:
-            words = [str(mention.value) for mention in held if mention.value in spec.choices]
-        else:
-            words = [mention.text for mention in held if mention.text and mention.text in said.original]
-        return (words if spec.many else words[0]) if words else None
-
-    return {spec.name: value(spec) for spec in offered}

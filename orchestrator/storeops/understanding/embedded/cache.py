@@ -3,20 +3,29 @@
 import json
 import logging
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from typing import IO, Protocol, TypeVar
 
 import platformdirs
 
 from storeops.core.settings.embedded import EmbeddedSettings
-from storeops.understanding.embedded.model import Model
 
 logger = logging.getLogger("storeops")
 
-# Their source is part of a model's name, so that no change to the method can meet a stale model.
-_METHOD = ("calibration.py", "features.py", "model.py", "spelling.py", "training.py", "variants.py")
+# These apply a model and have no part in training it.
+_NOT_THE_METHOD = ("cache.py", "evaluation.py", "interpreter.py", "readings.py")
+
+
+class Storable(Protocol):
+    def write(self, file: IO[bytes]) -> None: ...
+
+
+Trained = TypeVar("Trained", bound=Storable)
 
 
 class ModelCache:
@@ -26,15 +35,13 @@ class ModelCache:
 
     def path(self, *inputs: object) -> Path:
         """Where the model that is trained from these inputs belongs."""
-        digest = sha256(json.dumps(inputs).encode())
-        for module in _METHOD:
-            digest.update(files(__package__).joinpath(module).read_bytes())
+        digest = sha256(json.dumps(inputs).encode() + _method())
         return self._folder / f"intents-{digest.hexdigest()[:32]}.npz"
 
-    def load(self, path: Path) -> Model | None:
+    def load(self, path: Path, read: Callable[[IO[bytes]], Trained]) -> Trained | None:
         try:
             with path.open("rb") as file:
-                model = Model.read(file)
+                model = read(file)
         except Exception as error:  # numpy and zipfile report damage with many unrelated types
             logger.info("No usable model at %s: %s", path, error)
             return None
@@ -42,7 +49,7 @@ class ModelCache:
             path.touch()
         return model
 
-    def save(self, path: Path, model: Model) -> None:
+    def save(self, path: Path, model: Storable) -> None:
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
@@ -59,3 +66,10 @@ class ModelCache:
         by_use = sorted(self._folder.glob("intents-*.npz"), key=lambda path: path.stat().st_mtime_ns)
         for path in by_use[: -self._keep]:
             path.unlink()
+
+
+@cache
+def _method() -> bytes:
+    """The source is part of a model's name, so that no change to the method can meet a stale model."""
+    sources = sorted((file for file in files(__package__).iterdir() if file.name.endswith(".py")), key=str)
+    return b"".join(file.read_bytes() for file in sources if file.name not in _NOT_THE_METHOD)

@@ -4,6 +4,8 @@ import logging
 import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -70,6 +72,19 @@ class EmbeddedClassifier:
                 logger.warning("Classifying without the embedder: %s", error)
         return list(self._rank_by_words(pattern))
 
+    def warm(self) -> Self:
+        """Train now, and not at the first message."""
+        self.rank("warm")
+        return self
+
+    def is_trained(self) -> bool:
+        """Whether it can answer without training first."""
+        return bool(self._models) or self._path(self._embedder).exists()
+
+    def _path(self, embedder: Embedder | None) -> Path:
+        inputs = self._examples, self._held_out, embedder and embedder.name, self._settings.outside_share
+        return ModelCache(self._settings).path(*inputs)
+
     def _model(self, embedder: Embedder | None) -> Model:
         name = embedder.name if embedder else None
         if name not in self._models:
@@ -79,14 +94,12 @@ class EmbeddedClassifier:
         return self._models[name]
 
     def _load_or_train(self, embedder: Embedder | None) -> Model:
-        cache = ModelCache(self._settings)
-        share = self._settings.outside_share
-        path = cache.path(self._examples, self._held_out, embedder and embedder.name, share)
-        if model := cache.load(path):
+        cache, path = ModelCache(self._settings), self._path(embedder)
+        if model := cache.load(path, Model.read):
             return model
         from storeops.understanding.embedded.training import train
 
-        model = train(self._examples, self._held_out, embedder, share)
+        model = train(self._examples, self._held_out, embedder, self._settings.outside_share)
         cache.save(path, model)
         return model
 

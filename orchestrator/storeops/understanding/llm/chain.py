@@ -1,78 +1,78 @@
-"""Who classifies a message: the embedded classifier if it is sure, a model, its backup, the embedded one."""
+"""Who reads a message: the embedded interpreter if it is plain, a model, its backup, the embedded one."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from storeops.core.settings import Settings
-from storeops.sdk.classifier import Classification, Classifier, Intent, Query
-from storeops.understanding.llm.answers import read_classification
+from storeops.dialogue import commands as c
+from storeops.sdk.classifier import Classification, Intent
+from storeops.sdk.registry import Registry
+from storeops.understanding.interpreter import Hearing, Interpretation
+from storeops.understanding.llm.answers import read_commands
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.models import Models, reason_for
-from storeops.understanding.llm.prompt import intent_prompt
-from storeops.understanding.llm.relevance import RelevanceJudge
+from storeops.understanding.llm.prompt import command_prompt, offered_by
 
-
-class Ranker(Classifier, Protocol):
-    def rank(self, pattern: str) -> list[tuple[str, float]]:
-        """Every intent that it was trained on, with its probability, the likeliest first."""
+if TYPE_CHECKING:
+    from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
 
 
 class Chain:
-    def __init__(self, settings: Settings, embedded: Ranker) -> None:
-        self._models, self._embedded = Models(settings), embedded
+    def __init__(self, settings: Settings, registry: Registry, embedded: Callable[[], "EmbeddedInterpreter"]) -> None:
+        self.models, self._embedded, self._all = Models(settings), embedded, offered_by(registry)
         self._settings, self._cascade = settings.llm, settings.classifier != "llm"
 
-    def classify(self, query: Query) -> Classification:
+    def interpret(self, hearing: Hearing) -> Interpretation:
         """Never raises: when nothing can answer, the result has an `error`."""
-        meter = Meter(query.tokens_spent)
-        result = self._first_answer(query, meter) or Classification(
-            intent=None, confidence=0, error=meter.steps_down[-1]
-        )
-        return result.model_copy(update={"calls": tuple(meter.calls), "steps_down": tuple(meter.steps_down)})
+        meter = Meter(hearing.memory.tokens)
+        heard = self._first_answer(hearing, meter)
+        heard = heard or Interpretation([], Classification(intent=None, confidence=0, error=meter.steps_down[-1]))
+        spent = {"calls": tuple(meter.calls), "steps_down": tuple(meter.steps_down)}
+        return replace(heard, by=heard.by.model_copy(update=spent))
 
     def close(self) -> None:
-        self._models.close()
+        self.models.close()
 
-    def _first_answer(self, query: Query, meter: Meter) -> Classification | None:
-        guess = self._guess(query, meter) if self._cascade else None
+    def _first_answer(self, hearing: Hearing, meter: Meter) -> Interpretation | None:
+        guess = self._guess(hearing, meter) if self._cascade else None
         if guess:
-            if not guess.rival and guess.confidence >= self._settings.cascade_confidence:
+            if guess.is_plain and (guess.by.intent is None or guess.by.confidence >= self._settings.cascade_confidence):
                 return guess
-            doubt = f"it could also be {guess.rival}" if guess.rival else f"{guess.confidence:.2f}"
-            meter.steps_down.append(f"embedded: Not sure ({doubt}).")
-        offered = self._offered(query)
-        read = partial(read_classification, intents=offered)
-        if answer := self._models.ask(intent_prompt(query, offered), read, meter):
-            source, result = answer
-            return result.model_copy(update={"source": source})
+            meter.steps_down.append(f"embedded: Not a plain question that it is sure of ({guess.by.confidence:.2f}).")
+        prompt = command_prompt(hearing, self._all, self._shortlist(hearing))
+        if answer := self.models.ask(prompt, partial(read_commands, skills=hearing.stack.skills), meter):
+            source, (commands, remarks) = answer
+            intent = next((command.skill for command in commands if isinstance(command, c.Start)), None)
+            commands = [self._filled_in(hearing, command) for command in commands]
+            return Interpretation(commands, Classification(intent=intent, source=source), remarks)
         if not self._settings.embedded_fallback:
             return None
-        return guess if self._cascade else self._guess(query, meter)
+        return guess if self._cascade else self._guess(hearing, meter)
 
-    def _guess(self, query: Query, meter: Meter) -> Classification | None:
+    def _guess(self, hearing: Hearing, meter: Meter) -> Interpretation | None:
         try:
-            return self._embedded.classify(query)
+            return self._embedded().interpret(hearing)
         except Exception as error:
             meter.steps_down.append(f"embedded: {reason_for(error)}")
             return None
 
-    def _offered(self, query: Query) -> tuple[Intent, ...]:
-        """All the skills or, of many: the likeliest, the recent, and those that cannot be ranked."""
-        if len(query.intents) <= self._settings.max_skills:
-            return query.intents
-        names = {intent.name for intent in query.intents}
+    def _filled_in(self, hearing: Hearing, command: c.Command) -> c.Command:
+        """A model that cannot choose names only skills, and each button should say what would be done."""
+        if not isinstance(command, c.Clarify):
+            return command
+        read = [(start, self._embedded().as_skill(hearing, start.skill)[0][0]) for start in command.readings]
+        return c.Clarify(tuple(filled if isinstance(filled, c.Start) else start for start, filled in read))
+
+    def _shortlist(self, hearing: Hearing) -> tuple[Intent, ...] | None:
+        """Of many skills: the likeliest, those under way, and those that cannot be ranked."""
+        if len(self._all.skills) <= self._settings.max_skills:
+            return None
         try:
-            ranked = [name for name, _ in self._embedded.rank(query.pattern) if name in names]
+            ranked = [name for name, _ in self._embedded().rank(hearing.said.pattern) if name in hearing.stack.skills]
         except Exception:  # A long prompt is better than none.
-            return query.intents
-        unlikely = set(ranked[self._settings.shortlist :]) - {name for name, _ in query.recent}
-        return tuple(intent for intent in query.intents if intent.name not in unlikely)
-
-
-def classifier_from(settings: Settings, embedded: Ranker) -> Chain:
-    return Chain(settings, embedded)
-
-
-def relevance_judge(settings: Settings) -> RelevanceJudge:
-    """Call it inside `meter.metering` to have its requests counted."""
-    return RelevanceJudge(Models(settings))
+            return None
+        under_way = {frame.skill for frame in (hearing.stack.last, *hearing.stack.parked) if frame}
+        unlikely = set(ranked[self._settings.shortlist :]) - under_way
+        return tuple(intent for intent in self._all.skills if intent.name not in unlikely)

@@ -1,19 +1,29 @@
-"""One real classification, to show that a model is reachable and can answer in the right form."""
+"""One real request, to show that a model is reachable and can answer in the right form."""
 
 import time
 from contextlib import closing
 from functools import partial
+from typing import Annotated
 
 from storeops.core.errors import ModelError
 from storeops.core.settings import Settings
-from storeops.sdk.classifier import Intent, Query, SlotSpec
-from storeops.understanding.llm.answers import read_classification
+from storeops.sdk.classifier import Intent
+from storeops.sdk.reader import Reader
+from storeops.sdk.say import Answer
+from storeops.sdk.skill import skill
+from storeops.sdk.slot_types import Words
+from storeops.understanding.llm.answers import read_commands
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.model import ChatModel
-from storeops.understanding.llm.prompt import intent_prompt
+from storeops.understanding.llm.prompt import Offered, prompt_for
 
-_INTENTS = (Intent("weather", "Asks about the weather.", slots=(SlotSpec("city", "The city."),)),)
-_QUERY = Query("What is the weather in Paris?", "", _INTENTS)
+
+@skill("none")
+def weather(reader: Reader, city: Annotated[str, Words(description="the city")]) -> Answer:
+    return Answer("never_run")
+
+
+_OFFERED = Offered((Intent(weather.name, "asks about the weather", slots=(weather.slots["city"].spec,)),))
 
 
 def probe(role: str, settings: Settings) -> str | None:
@@ -21,11 +31,11 @@ def probe(role: str, settings: Settings) -> str | None:
     group = getattr(settings, role)
     if not group.base_url:
         return None
-    meter, read = Meter(), partial(read_classification, intents=_INTENTS)
+    meter, read = Meter(), partial(read_commands, skills={weather.name: weather})
     with closing(ChatModel(role, group, settings.llm)) as model:
         try:
             deadline = time.monotonic() + settings.llm.deadline_seconds
-            model.ask(intent_prompt(_QUERY, _INTENTS), read, meter, deadline)
+            model.ask(prompt_for({"message": "What is the weather in Paris?"}, _OFFERED), read, meter, deadline)
         except ModelError as error:
             said = meter.calls[-1].output[:300] if meter.calls else ""
             detail = f" It said {said!r}." if said else ""

@@ -1,6 +1,7 @@
 """The knowledge base's optional filter: a model says whether a passage answers a question."""
 
 from storeops.core.privacy import mask_phones
+from storeops.core.settings import Settings
 from storeops.understanding.llm.answers import read_relevance
 from storeops.understanding.llm.meter import current_meter
 from storeops.understanding.llm.models import Models
@@ -25,3 +26,8 @@ class RelevanceJudge:
 
     def close(self) -> None:
         self._models.close()
+
+
+def relevance_judge(settings: Settings) -> RelevanceJudge:
+    """Call it inside `meter.metering` to have its requests counted."""
+    return RelevanceJudge(Models(settings))

@@ -1,0 +1,30 @@
+"""A new request. A message may hold several."""
+
+from dataclasses import dataclass
+
+from storeops.dialogue.commands.base import Filling
+from storeops.dialogue.editing import tidied
+from storeops.dialogue.frame import Frame
+from storeops.dialogue.stack import Stack
+
+
+@dataclass(frozen=True)
+class Start(Filling):
+    words: str = ""
+    """Its part of the message, if that holds more than this request."""
+    asks_only: bool = False
+    """It asks whether a change could be made, and not for the change."""
+    confidence: float | None = None
+
+    def apply(self, stack: Stack) -> Stack:
+        return stack.running(self.frame(stack))
+
+    def frame(self, stack: Stack) -> Frame:
+        skill = stack.skills[self.skill]
+        return Frame(
+            skill=self.skill,
+            words=self.words or stack.words,
+            slots={name: tidied(skill.slots[name], held) for name, held in self.slots.items() if held},
+            confidence=self.confidence,
+            asks_only=self.asks_only and skill.change is not None,
+        )

@@ -1,0 +1,158 @@
+"""What programs written for 0.1.0 rely on: a `Classifier`, a slot's own `take`, and the keys of word files.
+
+The engine's and the retail pack's own slots use none of it.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from storeops.dialogue import commands as c
+from storeops.dialogue.commands import Command, Span
+from storeops.dialogue.commands.chat import KINDS
+from storeops.language.mention import Mention
+from storeops.language.text import fold, is_han
+from storeops.sdk.classifier import Classification, Classifier, Query
+from storeops.sdk.registry import Registry
+from storeops.sdk.skill import Skill
+from storeops.sdk.slot import Slot
+from storeops.sdk.slot_types import IN_STORE, Text
+from storeops.sdk.utterance import Utterance, choose_among
+from storeops.understanding.interpreter import Hearing, Interpretation
+from storeops.understanding.notation import Malformed, given_to
+
+if TYPE_CHECKING:
+    from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
+
+_CLAUSE = re.compile(r"[^,;:!?。\n]+")
+_EXAMPLES_FROM = {
+    "verbs": {"en": ["%s it", "don't %s it | mood=negated"], "zh": ["%s一下", "别%s | mood=negated"]},
+    "topics": {"en": ["%s"], "zh": ["%s"]},
+    "signs": {"en": ["%s"], "zh": ["%s"]},
+    "asides": {"en": ["> %s {number}"], "zh": ["> %s{number}"]},
+}
+
+
+class Classifying:
+    """The classifier fixes a new request's skill. The embedded interpreter does the rest."""
+
+    def __init__(
+        self, classifier: Classifier, registry: Registry, embedded: Callable[[], "EmbeddedInterpreter"]
+    ) -> None:
+        self._classifier, self._registry, self._embedded = classifier, registry, embedded
+
+    def interpret(self, hearing: Hearing) -> Interpretation:
+        said, memory, stack = hearing.said, hearing.memory, hearing.stack
+        if (stack.is_open or stack.rivals) and (own := self._in_context(hearing)):
+            return own
+        query = Query(stack.words, said.pattern, self._registry.intents, memory.recent, memory.tokens)
+        found = self._classifier.classify(query)
+        if found.intent in stack.skills:
+            return self._request(hearing, found)
+        if found.intent in KINDS or found.error:
+            return Interpretation([] if found.error else [c.Chat(str(found.intent))], found, [Span(stack.words)])
+        own = self._in_context(hearing) if stack.last or stack.parked else None
+        return own or Interpretation([c.Unsupported(stack.words)], found, may_ask_documents=True)
+
+    def _in_context(self, hearing: Hearing) -> Interpretation | None:
+        own = self._embedded().interpret(hearing)
+        is_new = any(isinstance(command, c.Start | c.Clarify | c.Chat) for command in own.commands)
+        return own if own.commands and not is_new and not isinstance(own.commands[0], c.Unsupported) else None
+
+    def _request(self, hearing: Hearing, found: Classification) -> Interpretation:
+        skills = hearing.stack.skills
+        commands, remarks = self._filled(hearing, skills[str(found.intent)], found)
+        if found.rival in skills and isinstance(commands[0], c.Start):
+            rival = self._filled(hearing, skills[str(found.rival)], found.model_copy(update={"slots": {}}))[0][0]
+            commands = [c.Clarify((commands[0], rival))] if isinstance(rival, c.Start) else commands
+        return Interpretation(commands, found, remarks)
+
+    def _filled(self, hearing: Hearing, skill: Skill, found: Classification) -> tuple[list[Command], Sequence[Span]]:
+        if skill.slots.keys() <= {IN_STORE} and not hearing.said.mentions:  # Nothing to fill, so nothing to train.
+            return [c.Start(skill.name, confidence=round(found.confidence, 3))], ()
+        (first, *rest), remarks = self._embedded().as_skill(hearing, skill.name)
+        if isinstance(first, c.Start):
+            pointed = {name: values for name, values in _typed(skill, found, hearing.said).items() if values}
+            # 0.1.0 asked for a list's names alone, so the lines that were read keep their other fields.
+            pointed = {n: v for n, v in pointed.items() if not (skill.slots[n].fields and first.given.get(n))}
+            first = replace(first, given={**first.given, **pointed}, confidence=round(found.confidence, 3))
+        return [first, *rest], remarks
+
+
+def _typed(skill: Skill, found: Classification, said: Utterance) -> dict[str, list[c.Value]]:
+    given: dict[str, list[c.Value]] = {}
+    for name, value in found.slots.items():
+        try:
+            given |= given_to(skill, {name: value})[0]
+        except Malformed:
+            continue
+
+    def is_typed(slot: Slot, value: c.Value) -> bool:
+        spans = [value] if isinstance(value, Span) else value.values()
+        return bool(slot.choices) or all(fold(span.words) in said.text for span in spans)
+
+    return {name: [value for value in values if is_typed(skill.slots[name], value)] for name, values in given.items()}
+
+
+def with_word_files(examples: Mapping[str, list[str]], registry: Registry) -> dict[str, list[str]]:
+    """The examples, and more made from what a skill's word lists say."""
+    lines = dict(examples)
+    for name, phrases in registry.phrases.words.lists.items():
+        skill, _, key = name.partition(".")
+        if skill in registry.skills and key in _EXAMPLES_FROM:
+            forms = _EXAMPLES_FROM[key]
+            made = [form % p for p in phrases if p[0] != "!" for form in forms["zh" if is_han(p) else "en"]]
+            lines[skill] = [*lines.get(skill, ()), "\n".join(made)]
+    return lines
+
+
+def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple[int, int]]) -> list[Command]:
+    """Resolved commands, with the slots filled that choose by their own code or cue words."""
+    skills, said = hearing.stack.skills, hearing.said
+    kept: list[Command] = []
+    for command in commands:
+        if isinstance(command, c.Start | c.Set):
+            slots = dict(command.slots)
+            for slot in skills[command.skill].slots.values():
+                if taken := _taken(command, slot, said, [m for held in slots.values() for m in held]):
+                    slots[slot.name] = taken
+                    accounted += [(mention.start, mention.end) for mention in taken]
+            command = replace(command, slots=slots)
+        last = kept[-1] if kept else None
+        if isinstance(command, c.Unsupported) and command.qualifies and isinstance(last, c.Filling):
+            is_taken = any(m.text == command.words for held in last.slots.values() for m in held)
+            if is_taken or said.words[f"{last.skill}.tests"].occur_in(fold(command.words)):
+                continue
+        kept.append(command)
+    return kept
+
+
+def _taken(command: c.Filling, slot: Slot, said: Utterance, others: Sequence[Mention]) -> list[Mention]:
+    # The embedded interpreter knows where its spans stand, and gives way to code. A model does not.
+    pointed = [fold(v.words) for v in command.given.get(slot.name, ()) if isinstance(v, Span) and v.start is None]
+    if type(slot).take is not Slot.take:
+        mentions = [_as_wanted(mention, slot, said) for mention in said.mentions]
+        meant = [m for m in mentions if m.kind not in slot.kinds or any(fold(m.text) in words for words in pointed)]
+        return slot.take(replace(said, mentions=meant if pointed else mentions))
+    if slot.choices:
+        lists = {v: said.words[f"cues.{slot.name}.{v}", f"{command.skill}.cues.{slot.name}.{v}"] for v in slot.choices}
+        cues = choose_among(said.mention("choice", *f.span(), v) for v in lists for f in lists[v].find(said.talk))
+        return [] if pointed and not cues else sorted(cues, key=lambda cue: slot.choices.index(cue.value))[:1]
+    verbs = said.words.lists.get(f"{command.skill}.verbs")
+    if isinstance(slot, Text) and verbs and isinstance(command, c.Start) and slot.name not in command.slots:
+        told = [
+            clause for clause in _CLAUSE.finditer(said.text)
+            if not said.words[f"{command.skill}.verbs"].occur_in(clause[0])
+            and not any(m.text and fold(m.text) in clause[0] for m in others) and clause[0].strip()
+        ]  # fmt: skip
+        if told:
+            start, end = told[0].start(), told[-1].end()
+            return [said.mention("text", start, end, said.original[start:end].strip(" ."))]
+    return []
+
+
+def _as_wanted(mention: Mention, slot: Slot, said: Utterance) -> Mention:
+    """Where words have several readings, the one that this slot has a use for."""
+    alike = (m for m in said.readings if (m.start, m.end) == (mention.start, mention.end) and m.kind in slot.kinds)
+    return mention if mention.kind in slot.kinds else next(alike, mention)

@@ -1,0 +1,143 @@
+"""The interpreter that needs no key and no download. Its job is to be right when it is sure, and to ask when not."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from storeops.core.settings.embedded import EmbeddedSettings
+from storeops.dialogue import commands as c
+from storeops.dialogue.commands import Command, Span
+from storeops.language.text import BREAK, is_han, units
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.classifier import Classification
+from storeops.understanding.embedded.classifier import EmbeddedClassifier
+from storeops.understanding.embedded.forms import FOLLOW_UP, PICK, Forms
+from storeops.understanding.embedded.learnt import Learnt
+from storeops.understanding.embedded.names import NameTagger
+from storeops.understanding.embedded.readings import Candidacy, Readings
+from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
+from storeops.understanding.embedded.splitting import Splitter
+from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
+
+SOURCE = "embedded"
+_OFFERED, _LEAST_OFFERED = 3, 0.03
+_WORTH_A_SEARCH = 0.1
+
+
+class EmbeddedInterpreter:
+    """Threads may share it. `reviewed` gives the intent of patterns that a person has settled."""
+
+    def __init__(
+        self,
+        learnt: Learnt,
+        classifier: EmbeddedClassifier,
+        forms: Forms,
+        vocabulary: Callable[[], Vocabulary],
+        settings: EmbeddedSettings,
+        reviewed: Mapping[str, str],
+    ) -> None:
+        self.classifier, self._ranker, self._forms = classifier, learnt.ranker, forms
+        self._vocabulary, self._settings, self._reviewed = vocabulary(), settings, reviewed
+        self._tagger = NameTagger(learnt.ranker, self._vocabulary, forms.name_kinds)
+        self._splitter = Splitter(self.rank, forms.requests, learnt.openers)
+
+    def rank(self, pattern: str) -> list[tuple[str, float]]:
+        return [(self._reviewed[pattern], 1.0)] if pattern in self._reviewed else self.classifier.rank(pattern)
+
+    def interpret(self, hearing: Hearing) -> Interpretation:
+        sentence = self._tagger.sentence(hearing.said, hearing.finder)
+        whole = self._weighed(hearing, sentence)
+        is_new = whole[0].intent not in (FOLLOW_UP, PICK) or not hearing.stack.is_open
+        parts = self._splitter.parts(self._ranker, sentence) if is_new else [sentence]
+        each = [self._weighed(hearing, part) for part in parts] if parts[1:] else [whole]
+        if not all(self._is_sure(readings[0]) and readings[0].commands for readings in each) or _is_one_job(
+            hearing, each
+        ):
+            each = [whole]
+        best = [readings[0] for readings in each]
+        confidence = round(min(reading.odds * reading.sureness for reading in best), 3)
+        commands = [_sure_by(command, confidence) for reading in best for command in reading.commands]
+        rivals = _starts([reading for reading in whole if reading.odds >= _LEAST_OFFERED])[:_OFFERED]
+        is_sure = all(map(self._is_sure, best))
+        if not is_sure and rivals and best[0].intent not in (FOLLOW_UP, PICK):
+            commands = [c.Clarify(tuple(rivals))]
+        elif not is_sure and not isinstance(next(iter(commands), None), c.Unsupported):
+            commands = [c.Clarify(tuple(rivals))] if not hearing.stack.is_open else []
+        by = Classification(
+            intent=best[0].intent if best[0].intent in hearing.stack.skills else None,
+            confidence=confidence,
+            rival=next((reading.intent for reading in whole[1:2] if not is_sure), None),
+            source=SOURCE,
+        )
+        is_shaky = not is_sure or by.intent is None or any(t.kinds[0] == UNKNOWN for t in sentence.things)
+        return Interpretation(
+            commands,
+            by,
+            [*(span for reading in best for span in reading.remarks), *_not_believed(hearing, sentence)],
+            pattern=sentence.pattern,
+            is_plain=is_sure and self._is_plain(hearing, sentence, best),
+            may_ask_documents=is_shaky and any(r.intent == DOCUMENTS and r.odds > _WORTH_A_SEARCH for r in whole),
+        )
+
+    def as_skill(self, hearing: Hearing, skill: str) -> tuple[Sequence[Command], Sequence[Span]]:
+        """The commands and the remarks of a message whose skill is already known."""
+        sentence = self._tagger.sentence(hearing.said, hearing.finder)
+        reading = self._readings(hearing, sentence).as_intent(skill)
+        return reading.commands, [*reading.remarks, *_not_believed(hearing, sentence)]
+
+    def _readings(self, hearing: Hearing, sentence: Sentence) -> Readings:
+        start, end = len(sentence.text) - len(sentence.text.lstrip()), len(sentence.text.rstrip(" ,;"))
+        return Readings(self._ranker, self._forms, hearing, sentence, hearing.said.original[start:end])
+
+    def _weighed(self, hearing: Hearing, sentence: Sentence) -> list[Candidacy]:
+        return self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))
+
+    def _is_sure(self, reading: Candidacy) -> bool:
+        return reading.odds * reading.sureness >= self._settings.sure_from
+
+    def _is_plain(self, hearing: Hearing, sentence: Sentence, best: Sequence[Candidacy]) -> bool:
+        stack, commands = hearing.stack, [command for reading in best for command in reading.commands]
+        if (stack.asked or stack.rivals) and not sentence.stretches:
+            return bool(commands)
+        if commands == [c.Cancel()] and stack.is_open:
+            return len(sentence.stretches) == 1 and not sentence.things and self._is_all_known(sentence)
+        is_question = all(isinstance(x, c.Start) and not stack.skills[x.skill].change for x in commands)
+        is_accounted = not any(t.kinds[0] == UNKNOWN for t in sentence.things) and len(commands) == 1
+        has_remarks = best[0].intent in self._forms.fillable and bool(best[0].remarks)
+        return is_question and is_accounted and not has_remarks and self._is_all_known(sentence)
+
+    def _is_all_known(self, sentence: Sentence) -> bool:
+        """Whether the examples have each of its words, and in Chinese each character beside a neighbour of its own."""
+        for run in sentence.stretches:
+            found = [
+                BREAK,
+                *units(sentence.text[sentence.tokens[run.start].start : sentence.tokens[run.stop - 1].end]),
+                BREAK,
+            ]
+            pairs = [self._vocabulary.uses_of_pair(*pair) for pair in pairwise(found)]
+            if not all(
+                max(pairs[at : at + 2]) if is_han(unit) else self._vocabulary.uses(unit)
+                for at, unit in enumerate(found[1:-1])
+            ):
+                return False
+        return True
+
+
+def _is_one_job(hearing: Hearing, each: Sequence[Sequence[Candidacy]]) -> bool:
+    intents = {readings[0].intent for readings in each}
+    return any(not intents.isdisjoint(skill.covers) for name, skill in hearing.stack.skills.items() if name in intents)
+
+
+def _sure_by(command: Command, confidence: float) -> Command:
+    return replace(command, confidence=confidence) if isinstance(command, c.Start) else command
+
+
+def _starts(readings: Sequence[Candidacy]) -> list[c.Start]:
+    """Only whole readings are offered, since a pick leaves no room to own up to anything."""
+    return [r.commands[0] for r in readings if len(r.commands) == 1 and isinstance(r.commands[0], c.Start)]
+
+
+def _not_believed(hearing: Hearing, sentence: Sentence) -> list[Span]:
+    """What was found and is taken for everyday words, or for words that point back."""
+    kept = {(thing.start, thing.end) for thing in sentence.things}
+    return [Span(m.text, "", m.start) for m in hearing.said.mentions if (m.start, m.end) not in kept]

@@ -1,0 +1,204 @@
+"""From the packs' examples to what the embedded interpreter learns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from storeops.language.mention import Mention
+from storeops.language.text import is_han
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.classifier import OUT_OF_SCOPE
+from storeops.sdk.roles import Role, Roles
+from storeops.sdk.slot import EARLIER
+from storeops.sdk.utterance import choose_among
+from storeops.understanding.embedded import names, spans
+from storeops.understanding.embedded.filling import MOODS, unsaid_role
+from storeops.understanding.embedded.forms import FOLLOW_UP, Forms
+from storeops.understanding.embedded.ranker import Lesson
+from storeops.understanding.embedded.sentence import UNKNOWN, Sentence, Thing
+from storeops.understanding.embedded.spans import EACH, MOOD, STRETCH, UNSAID, Use
+from storeops.understanding.embedded.splitting import Splitter
+from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Example, Mark, parse
+from storeops.understanding.finding import Finder
+
+_JOINED = 500
+_SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
+
+
+@dataclass(frozen=True)
+class Marked:
+    """An example as the interpreter would see it, with the use of each thing in it."""
+
+    example: Example
+    sentence: Sentence
+    uses: dict[Thing, Use]
+    figures: Sequence[Mention]
+
+
+class Lessons:
+    def __init__(self, files: Mapping[str, Sequence[str]], forms: Forms, finder: Finder) -> None:
+        self._forms, self._finder, self._random = forms, finder, Random(0)
+        self.lines = [
+            list(map(self.marked, line))
+            for intent in sorted(files)
+            for file in files[intent]
+            for line in parse(intent, file)
+        ]
+        self._all = [marked for line in self.lines for marked in line]
+
+    def patterns(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for marked in self._all:
+            intent = FOLLOW_UP if marked.example.is_follow_up else marked.example.intent
+            pattern = marked.sentence.pattern
+            known = intent if intent in self._forms.intents else OUT_OF_SCOPE
+            found[known] += dict.fromkeys([pattern, self._finder.as_heard(pattern)]) if intent != ANY_SKILL else ()
+        return {intent: patterns for intent, patterns in found.items() if patterns}
+
+    def openers(self) -> list[str]:
+        firsts = [
+            marked.sentence.keys[: 1 + is_han(marked.sentence.text)] for line in self.lines for marked in line[1:]
+        ]
+        return sorted(
+            opener for opener, count in Counter(map(" ".join, firsts)).items() if count > 1 and "{" not in opener
+        )
+
+    def for_ranker(self, vocabulary: Vocabulary, splitter: Splitter) -> list[Lesson]:
+        # A skill that has marked examples learns only its name from plain ones, which say nothing of senses.
+        has_marks = {m.example.intent for m in self._all if m.example.marks and not m.example.is_plain}
+        lessons = []
+        for marked in self._all:
+            example = marked.example
+            if not example.is_plain and marked.sentence.tokens:
+                lessons.append(names.lesson(marked.sentence, marked.figures, vocabulary, self._random))
+            if (roles := self._forms.fillable.get(example.intent)) and not (
+                example.is_plain and example.intent in has_marks
+            ):
+                lessons += [*self._of_things(marked, roles), *_of_stretches(marked, roles), *_of_choices(marked, roles)]
+        return [*lessons, *self._of_splitting(splitter)]
+
+    def marked(self, example: Example) -> Marked:
+        roles, readings = self._forms.fillable.get(example.intent), self._finder.in_example(example.text)
+        uses: dict[Thing, Use] = {}
+        for mark in example.marks:
+            use = self._use(example, mark, roles, [use.role for use in uses.values() if use.role])
+            if thing := self._thing(mark, use, readings):
+                uses[thing] = use
+        figures = choose_among(readings)
+        for figure in figures:
+            if not any(figure.overlaps(thing.start, thing.end) for thing in uses):
+                is_wanted = any(m.op == UNSUPPORTED and figure.overlaps(m.start, m.end) for m in example.marks)
+                uses[Thing(figure.start, figure.end, _kinds_at(figure, readings))] = Use(
+                    UNSUPPORTED if is_wanted else REMARK
+                )
+        return Marked(example, Sentence(example.text, sorted(uses)), uses, figures)
+
+    def _use(self, example: Example, mark: Mark, roles: Roles | None, taken: list[Role]) -> Use:
+        role = roles.named(mark.role, taken) if roles and mark.op not in (REMARK, UNSUPPORTED) else None
+        return (
+            Use(mark.op, role, mark.sense)
+            if role
+            else Use(REMARK if mark.op == REMARK or example.is_plain else UNSUPPORTED)
+        )
+
+    def _thing(self, mark: Mark, use: Use, readings: Sequence[Mention]) -> Thing | None:
+        part = use.role.part if use.role else None
+        if mark.op == UNSUPPORTED or (use.role and spans.takes_stretches(use.role)):
+            return None
+        if mark.sense == EARLIER:
+            return Thing(mark.start, mark.end, (EARLIER,))
+        is_own = part is None or mark.role in part.kinds
+        kind = (
+            mark.kind or (mark.role if is_own else part.kind or UNKNOWN)
+            if part
+            else mark.kind or self._forms.kind_of(mark.role)
+        )
+        if self._forms.is_name(kind):
+            return Thing(mark.start, mark.end, (kind,), is_name=True)
+        inside = choose_among(m for m in readings if m.overlaps(mark.start, mark.end))
+        if len(inside) == 1 and part and not set(kinds := _kinds_at(inside[0], readings)).isdisjoint(part.kinds):
+            return Thing(inside[0].start, inside[0].end, kinds)
+        return Thing(mark.start, mark.end, (kind,))
+
+    def _of_things(self, marked: Marked, roles: Roles) -> Iterator[Lesson]:
+        follows = marked.example.is_follow_up
+        for thing, use in marked.uses.items():
+            sentence = marked.sentence
+            if thing.is_name and self._random.random() < _SHARE_UNKNOWN:
+                unknown = thing._replace(kinds=(UNKNOWN,))
+                sentence, thing = (
+                    Sentence(sentence.text, [unknown if t == thing else t for t in sentence.things]),
+                    unknown,
+                )
+            features = spans.of_thing(sentence, thing, follows)
+            uses, labels = spans.uses(roles, thing.kinds, thing.is_name, follows)
+            # What is added or taken away is meant as what is there already.
+            if (wanted := use._replace(sense=use.sense * (use.sense == EARLIER or not use.op))) in uses:
+                yield Lesson(features, labels, [uses.index(wanted)])
+            # What fills a slot of one skill bears on the result of any, and must not pass for a remark there.
+            if use.role and thing.kinds[0] != EARLIER and self._random.random() < _SHARE_MISPLACED:
+                others = (
+                    spans.uses(other, thing.kinds, thing.is_name, follows) for other in self._forms.fillable.values()
+                )
+                if lacking := [labels for uses, labels in others if len(uses) == 2]:
+                    yield Lesson(features, tuple((*label[:2], f"any {label[1]}") for label in lacking[0]), [1])
+
+    def _of_splitting(self, splitter: Splitter) -> Iterator[Lesson]:
+        requests = [
+            line[0]
+            for line in self.lines
+            if line[0].example.intent in self._forms.requests and not line[0].example.is_follow_up
+        ]
+        short = [
+            [m for m in requests if m.sentence.clauses[-1:] == [0] and m.example.text.isascii() == english]
+            for english in (True, False)
+        ]
+        pairs = [(line[0], line[1], " ") for line in self.lines if len(line) > 1]
+        pairs += [
+            (*self._random.sample(own, 2), ", ")
+            for own in short
+            if len(own) > 1
+            for _ in range(min(_JOINED, len(own)) // 2)
+        ]
+        for first, second, joint in pairs:
+            if joint == " " or first.example.intent != second.example.intent:
+                shift = len(first.sentence.text) + len(joint)
+                moved = (t._replace(start=t.start + shift, end=t.end + shift) for t in second.sentence.things)
+                both = Sentence(first.sentence.text + joint + second.sentence.text, [*first.sentence.things, *moved])
+                yield from splitter.lessons(both, shift)
+        for line in self.lines:
+            yield from splitter.lessons(line[0].sentence, None) if len(line) == 1 else ()
+
+
+def _kinds_at(mention: Mention, readings: Sequence[Mention]) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys([mention.kind, *(m.kind for m in readings if (m.start, m.end) == (mention.start, mention.end))])
+    )
+
+
+def _of_stretches(marked: Marked, roles: Roles) -> Iterator[Lesson]:
+    sentence, (uses, labels) = marked.sentence, spans.uses(roles, (STRETCH,), False, False)
+    for run in sentence.stretches:
+        middle, right = sentence.tokens[(run.start + run.stop - 1) // 2].start, Use(REMARK)
+        for mark in marked.example.marks:
+            if mark.start <= middle < mark.end:
+                right = Use(UNSUPPORTED) if mark.op == UNSUPPORTED else Use("", roles.named(mark.role))
+        if right in uses:
+            yield Lesson(spans.of_stretch(sentence, run), labels, [uses.index(right)])
+
+
+def _of_choices(marked: Marked, roles: Roles) -> Iterator[Lesson]:
+    example, taken = marked.example, [use.role for use in marked.uses.values()]
+    chosen = example.choices | (
+        {UNSAID: "true"} if any(name.endswith(f".{EARLIER}") for name in example.choices) else {}
+    )
+    offered = {slot.name: slot.choices for slot in roles.choices}
+    if not example.is_follow_up:
+        offered |= ({MOOD: MOODS} if roles.changes else {}) | ({UNSAID: ("true",)} if unsaid_role(roles, taken) else {})
+    if sum(bool(role and role.slot.fields) for role in taken) > 2:
+        offered[EACH] = ("true",)
+    features = spans.of_sentence(marked.sentence, example.is_follow_up)
+    for name, values in offered.items():
+        if (value := chosen.get(name, "")) in ("", *values):
+            yield Lesson(features, spans.choice_labels(roles.name, name, values), [("", *values).index(value)])

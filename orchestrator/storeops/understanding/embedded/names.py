@@ -1,0 +1,146 @@
+"""Where names begin and end, known or not, and which words point back at something: a label for each token."""
+
+from collections.abc import Collection, Iterator, Sequence
+from random import Random
+
+from storeops.language.mention import Mention, Strength
+from storeops.language.text import BREAK, is_han
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.slot import EARLIER
+from storeops.sdk.utterance import Utterance, choose_among
+from storeops.understanding.embedded.ranker import Hashes, Lesson, Ranker, rows
+from storeops.understanding.embedded.sentence import UNKNOWN, Sentence, Thing, Token, tokens_in
+from storeops.understanding.finding import Finder
+
+_LABELS = (("token: talk",), ("token: name",), ("token: earlier",))
+_TALK, _NAME, _EARLIER = range(3)
+_LIKELY, _UNLIKELY = 0.6, 0.12
+_MOST_LOOKED_UP = 12
+Flagged = tuple[int, int, str]
+
+
+def lesson(sentence: Sentence, figures: Sequence[Mention], vocabulary: Vocabulary, random: Random) -> Lesson:
+    """An example has no catalogue, so chance decides how much of each name one would have found."""
+    tokens = tokens_in(sentence.text)
+    flagged = [(figure.start, figure.end, figure.kind) for figure in figures]
+    right = [_TALK] * len(tokens)
+    for thing in sentence.things:
+        inside = [at for at, token in enumerate(tokens) if thing.start <= token.start < thing.end]
+        if thing.is_name or thing.kinds[0] == EARLIER:
+            right[inside[0] : inside[-1] + 1] = [_NAME if thing.is_name else _EARLIER] * len(inside) if inside else []
+        chance = random.random() if thing.is_name and inside else 1
+        if chance < 0.6:
+            flagged.append((thing.start, thing.end, "whole" if chance < 0.3 else "part"))
+        elif chance < 0.8:
+            first = random.choice(inside)
+            last = random.choice([at for at in inside if at >= first])
+            flagged.append((tokens[first].start, tokens[last].end, "part"))
+        elif not thing.is_name and thing.kinds[0] != EARLIER:
+            flagged.append((thing.start, thing.end, thing.kinds[0]))
+    if tokens and random.random() < 0.08:  # Some product has an everyday word in its name.
+        at = random.randrange(len(tokens))
+        last = min(at + is_han(tokens[at].key), len(tokens) - 1)
+        flagged += [(tokens[at].start, tokens[last].end, "part")] * (right[at] == right[last] == _TALK)
+    own = [label != _NAME for label in right]
+    return Lesson(_features(sentence.text, tokens, flagged, vocabulary, own), _LABELS, right)
+
+
+class NameTagger:
+    def __init__(self, ranker: Ranker, vocabulary: Vocabulary, name_kinds: Collection[str]) -> None:
+        self._ranker, self._vocabulary, self._kinds = ranker, vocabulary, tuple(name_kinds)
+
+    def sentence(self, said: Utterance, finder: Finder) -> Sentence:
+        tokens = tokens_in(said.text)
+        if not tokens:
+            return Sentence(said.text, [])
+        names = [m for m in said.mentions if m.kind in self._kinds]
+        others = choose_among(m for m in said.readings if m.kind not in self._kinds)
+        flagged = [(m.start, m.end, m.kind) for m in others]
+        flagged += [(m.start, m.end, "whole" if m.strength is Strength.EXACT else "part") for m in names]
+        features = _features(said.text, tokens, flagged, self._vocabulary, [False] * len(tokens))
+        odds = self._ranker.probabilities(features, _LABELS)
+
+        def is_believed(name: Mention) -> bool:
+            own = [odds[at, _NAME] for at, token in enumerate(tokens) if name.overlaps(token.start, token.end)]
+            return name.strength is Strength.EXACT or max(own, default=1) > _UNLIKELY
+
+        names = list(filter(is_believed, names))
+        figures = [m for m in said.mentions if m.kind not in self._kinds]
+        for start, end in list(_runs(tokens, odds[:, _NAME] > _LIKELY))[:_MOST_LOOKED_UP]:
+            names, figures = self._with_run(said, finder, start, end, names, figures)
+        things = [self._thing(said, m, is_name=m in names) for m in (*names, *figures)]
+        for start, end in _runs(tokens, odds[:, _EARLIER] > 0.5):
+            if not any(m.overlaps(start, end) for m in names):
+                things = [t for t in things if t.end <= start or end <= t.start] + [Thing(start, end, (EARLIER,))]
+        return Sentence(said.text, sorted(things))
+
+    def _with_run(
+        self, said: Utterance, finder: Finder, start: int, end: int, names: list[Mention], figures: list[Mention]
+    ) -> tuple[list[Mention], list[Mention]]:
+        """Take a run of words as one name, unless what was found in it is the better reading."""
+        inside = [name for name in names if name.overlaps(start, end)]
+        cut = [m for m in figures if m.overlaps(start, end) and not (start <= m.start and m.end <= end)]
+        start = min([max([start, *(m.end for m in cut if m.start <= start)]), *(name.start for name in inside)])
+        end = max([min([end, *(m.start for m in cut if m.end >= end)]), *(name.end for name in inside)])
+        words = said.original[start:end].strip()
+        if len(words) < 2 - is_han(words) or any(m.start <= start and end <= m.end for m in (*inside, *figures)):
+            return names, figures
+        found = finder.resolve(words, self._kinds)
+        covered = [m for m in figures if m.overlaps(start, end)]
+        if not (found and (found.is_resolved or found.is_ambiguous)):
+            spare = len(words) - sum(len(name.text) for name in inside)
+            is_whole = any(name.strength is Strength.EXACT for name in inside)
+            if len(inside) > 1 or (inside and covered) or (is_whole and spare < 2) or len(words) < 2:
+                return names, figures
+            found = Mention(kind=found.kind if found and found.candidates else UNKNOWN, text=words)
+        start = said.original.index(words, start)
+        name = found.changed(start=start, end=start + len(words))
+        return [*(m for m in names if m not in inside), name], [m for m in figures if m not in covered]
+
+    def _thing(self, said: Utterance, mention: Mention, *, is_name: bool) -> Thing:
+        alike = (m.kind for m in said.readings if (m.start, m.end) == (mention.start, mention.end))
+        return Thing(mention.start, mention.end, tuple(dict.fromkeys([mention.kind, *alike])), is_name)
+
+
+def _runs(tokens: Sequence[Token], is_inside: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    first = None
+    for at, token in enumerate([*tokens, Token(BREAK, 0, 0)]):
+        if token.key != BREAK and is_inside[at]:
+            first = at if first is None else first
+        elif first is not None:
+            yield tokens[first].start, tokens[at - 1].end
+            first = None
+
+
+def _features(
+    text: str, tokens: Sequence[Token], flagged: Sequence[Flagged], vocabulary: Vocabulary, is_counted: Sequence[bool]
+) -> Hashes:
+    """A token that `is_counted` is one of the vocabulary's own, which a new message's never is."""
+    flag_at = {at: flag for start, end, flag in flagged for at in range(start, end)}
+    words = ["^", "^", *(token.key for token in tokens), "$", "$"]
+    flags = ["", "", *(flag_at.get(token.start, "") for token in tokens), "", ""]
+    spelt = [BREAK, *(BREAK if t.key == BREAK else text[t.start : t.end] for t in tokens), BREAK]
+    counted = [True, *is_counted, True]
+    pairs = [
+        _band(vocabulary.uses_of_pair(spelt[at], spelt[at + 1]) - (any(is_counted) and counted[at] and counted[at + 1]))
+        for at in range(len(tokens) + 1)
+    ]
+    has_name = "whole" in flags or "part" in flags
+
+    def of(at: int) -> list[str]:
+        a, b, word, c, d = words[at : at + 5]
+        before, flag, after = flags[at + 1 : at + 4]
+        uses = f"{is_han(word)}{_band(vocabulary.uses(spelt[at + 1]) - is_counted[at])}"
+        usual = f"{is_han(word)}{pairs[at]}{pairs[at + 1]}"
+        return [
+            f"w {word}", f"b {b}", f"c {c}", f"bw {b} {word}", f"wc {word} {c}", f"ab {a} {b}", f"cd {c} {d}",
+            f"a {a}", f"d {d}", f"bc {b} {c}", f"f {flag} {has_name}", f"fff {before} {flag} {after}",
+            f"u {uses} {flag}", f"uf {uses} {before} {flag} {after}", f"p {usual} {flag}", f"wf {word} {flag}",
+            f"pf {usual} {before} {after}", f"fw {before} {word}", f"wa {word} {after}", f"e {spelt[at + 1][-3:]}",
+        ]  # fmt: skip
+
+    return rows(*map(of, range(len(tokens))))
+
+
+def _band(uses: int) -> int:
+    return sum(uses >= least for least in (1, 3, 10, 50))

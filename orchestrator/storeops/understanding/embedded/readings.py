@@ -1,0 +1,190 @@
+"""The ways to read one request, each as commands, weighed by its words, its context and how well its spans fit."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
+
+from storeops.dialogue import commands as c
+from storeops.dialogue.commands import Command, Span
+from storeops.dialogue.commands.chat import KINDS
+from storeops.dialogue.commands.pick import in_question
+from storeops.dialogue.frame import Frame
+from storeops.language.expressions import find_places
+from storeops.language.labels import named_by
+from storeops.language.mention import Candidate
+from storeops.sdk.classifier import OUT_OF_SCOPE
+from storeops.sdk.slot import EARLIER
+from storeops.sdk.slot_types import Text
+from storeops.understanding.embedded.filling import Filled, fill
+from storeops.understanding.embedded.forms import FOLLOW_UP, PICK, Forms
+from storeops.understanding.embedded.ranker import Ranker
+from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
+from storeops.understanding.interpreter import Hearing
+from storeops.understanding.notation import BARE, places_in
+
+_OPS: dict[str, type[c.Filling]] = {"-": c.Remove, "+": c.Add, "": c.Set}
+_MOST_TRIED, _LEAST_TRIED = 4, 0.04
+# What each of these does to the odds of a reading.
+_EXPECTED, _OUT_OF_PLACE = 3.0, 0.02
+_LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
+_FREE_TEXT, _NAMES_AN_OPTION = 0.8, 0.4
+
+
+@dataclass(frozen=True)
+class Candidacy:
+    intent: str
+    odds: float
+    commands: Sequence[Command]
+    remarks: Sequence[Span] = ()
+    sureness: float = 1.0
+    """Of its least sure slot."""
+
+
+@dataclass
+class Readings:
+    ranker: Ranker
+    forms: Forms
+    hearing: Hearing
+    sentence: Sentence
+    words: str
+    """The request as typed."""
+    _everything: list[Span] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._everything = [Span(self.words, "", self.hearing.said.original.find(self.words))]
+
+    def weighed(self, ranking: Sequence[tuple[str, float]]) -> list[Candidacy]:
+        """The likeliest first. Their odds add up to 1, less what is left to readings that were not tried."""
+        odds = {intent: probability * self._expectation(intent) for intent, probability in ranking}
+        if self.hearing.stack.is_open and not self.sentence.stretches:
+            odds = {FOLLOW_UP: 1.0, PICK: 1.0}
+        best = sorted(odds, key=odds.__getitem__, reverse=True)
+        tried = [intent for intent in best[:_MOST_TRIED] if odds[intent] >= _LEAST_TRIED * odds[best[0]]]
+        found = [self.as_intent(intent, odds[intent]) for intent in tried if intent != PICK]
+        found += [*self._as_pick(odds), *self._as_free_text()]
+        merged: list[Candidacy] = []
+        for each in sorted(found, key=lambda reading: -reading.odds):
+            same = next((at for at, other in enumerate(merged) if _is_alike(other, each)), None)
+            if same is None:
+                merged.append(each)
+            else:
+                merged[same] = replace(merged[same], odds=merged[same].odds + each.odds)
+        total = sum(each.odds for each in merged) + _GAP * sum(odds[intent] for intent in best if intent not in tried)
+        return sorted((replace(each, odds=each.odds / total) for each in merged), key=lambda reading: -reading.odds)
+
+    def as_intent(self, intent: str, odds: float = 1.0) -> Candidacy:
+        stack = self.hearing.stack
+        if intent == FOLLOW_UP:
+            frames = [
+                frame for frame in (stack.last, *stack.parked[:1]) if frame and frame.skill in self.forms.fillable
+            ]
+            readings = (self._as_follow_up(frame, odds) for frame in frames)
+            return max(readings, key=lambda reading: reading.odds, default=Candidacy(intent, odds * _GAP, ()))
+        if intent in self.forms.fillable:
+            return self._as_request(intent, odds)
+        command: Command
+        if intent in stack.skills:
+            command = c.Start(intent, words=self.words)
+        elif intent in BARE or intent in KINDS:
+            command = BARE.get(intent) or c.Chat(intent)
+        else:
+            command = c.Unsupported(self.words, intent if intent in self.forms.requests else "")
+        return Candidacy(intent, odds, [command], self._everything)
+
+    def _expectation(self, intent: str) -> float:
+        stack = self.hearing.stack
+        if intent == PICK:
+            return _EXPECTED if self._options() else _OUT_OF_PLACE
+        if intent in (FOLLOW_UP, "more") and not (stack.last or stack.parked):
+            return _OUT_OF_PLACE
+        is_expected = stack.is_open if intent in (FOLLOW_UP, "cancel") else intent == "resume" and stack.parked
+        return _EXPECTED if is_expected else 1
+
+    def _fill(self, skill: str, *, is_follow_up: bool, asked: str = "") -> Filled:
+        roles, original = self.forms.fillable[skill], self.hearing.said.original
+        return fill(self.ranker, roles, self.sentence, original, is_follow_up=is_follow_up, asked=asked)
+
+    def _as_request(self, skill: str, odds: float) -> Candidacy:
+        stack, roles, filled = self.hearing.stack, self.forms.fillable[skill], self._fill(skill, is_follow_up=False)
+        given, is_pending = filled.given[""], stack.is_open and stack.last and stack.last.skill == skill
+        spans = [span for values in given.values() for value in values for span in _spans(value)]
+        named = {t.start: t.kinds[0] for t in self.sentence.things if t.is_name and t.start in (s.start for s in spans)}
+        if filled.mood == "negated":
+            command = (c.Remove(skill, given) if named else c.Cancel()) if is_pending else c.Chat("negation")
+            return Candidacy(skill, odds, [command], self._everything, filled.sureness)
+        # "Order 3" while an order is open is about that order.
+        is_about_it = is_pending and (not named or self._only_answers(given)) and not filled.mood
+        if is_about_it and stack.last and (amending := self._as_follow_up(stack.last, odds)).commands:
+            return amending
+        gaps = [slot for slot in roles.slots.values() if slot.required and not self._is_meant(given.get(slot.name, ()))]
+        odds *= _GAP ** len(gaps) * _UNKNOWN_NAME ** (UNKNOWN in named.values())
+        start = c.Start(skill, given, words=self.words, asks_only=filled.mood == "question")
+        return self._candidacy(skill, odds, [start], filled)
+
+    def _only_answers(self, given: Mapping[str, Sequence[c.Value]]) -> bool:
+        stack = self.hearing.stack
+        return bool(stack.last and stack.asked in given and stack.asked not in stack.last.slots)
+
+    def _is_meant(self, values: Sequence[c.Value]) -> bool:
+        spans = [span for value in values for span in _spans(value)]
+        return any(span.sense != EARLIER or any(self.hearing.memory.focus.values()) for span in spans)
+
+    def _as_follow_up(self, frame: Frame, odds: float) -> Candidacy:
+        stack = self.hearing.stack
+        filled = self._fill(frame.skill, is_follow_up=True, asked=stack.asked if frame is stack.last else "")
+        commands = [kind(frame.skill, filled.given[op]) for op, kind in _OPS.items() if filled.given[op]]
+        if not commands:
+            return Candidacy(FOLLOW_UP, odds * _GAP * _LEFT_OVER**filled.left_over, (), self._everything)
+        return self._candidacy(FOLLOW_UP, odds, commands, filled)
+
+    def _candidacy(self, intent: str, odds: float, commands: Sequence[Command], filled: Filled) -> Candidacy:
+        odds *= _LEFT_OVER**filled.left_over * _UNSUPPORTED ** len(filled.unsupported)
+        unsupported = [c.Unsupported(span.words, qualifies=True) for span in filled.unsupported]
+        return Candidacy(intent, odds, [*commands, *unsupported], filled.remarks, filled.sureness)
+
+    def _options(self) -> Sequence[Candidate]:
+        stack = self.hearing.stack
+        asked = in_question(stack)
+        return asked.candidates if asked else [Candidate(value=at, label="") for at in range(len(stack.rivals))]
+
+    def _as_pick(self, odds: Mapping[str, float]) -> list[Candidacy]:
+        if not (options := self._options()):
+            return []
+        stack, sentence = self.hearing.stack, self.sentence
+        numbers = [thing for thing in sentence.things if thing.kinds[0] == "number"]
+        places = find_places(sentence.text)
+        is_numbered = numbers == list(sentence.things) and len(sentence.keys) <= 2 * len(numbers) and numbers
+        which = next(iter(self._fill(PICK, is_follow_up=False).given[""].get("which", ())), Span(""))
+        which_words = cast(Any, cast(Span, which).words)
+        pointed = sentence.text[places[0].start : places[-1].end] if places else self.words * bool(is_numbered)
+        pick = c.Pick(places_in(pointed))
+        if not pick.of(options):
+            name = self.words * bool(named_by(self.words, options))
+            pick = c.Pick(which="all", but=name) if which_words == "all" else c.Pick(name=name, which=which_words)
+        if not pick.of(options):
+            return []
+        # "The first one, 5 cases" goes on after its pick.
+        later = [t for t in sentence.things if sentence.clauses[sentence.place_of(t)] and not t.is_name]
+        rest = []
+        if later and stack.last and not stack.rivals and not is_numbered and sentence.clauses[-1]:
+            after = replace(self, sentence=sentence.part(later[0].start, len(sentence.text)))
+            rest = [x for x in after._as_follow_up(stack.last, 1).commands if isinstance(x, c.Filling)]
+        likely = sum(odds.get(intent, 0) for intent in (PICK, FOLLOW_UP, OUT_OF_SCOPE))
+        return [Candidacy(PICK, _EXPECTED * likely + _NAMES_AN_OPTION, [pick, *rest], self._everything)]
+
+    def _as_free_text(self) -> list[Candidacy]:
+        """Whatever answers a question for a reason is the reason, whole."""
+        stack = self.hearing.stack
+        if not (stack.last and isinstance(stack.skills[stack.last.skill].slots.get(stack.asked), Text)):
+            return []
+        return [
+            Candidacy(FOLLOW_UP, _FREE_TEXT * _EXPECTED, [c.Set(stack.last.skill, {stack.asked: self._everything})])
+        ]
+
+
+def _spans(value: c.Value) -> Sequence[Span]:
+    return [value] if isinstance(value, Span) else list(value.values())
+
+
+def _is_alike(one: Candidacy, other: Candidacy) -> bool:
+    return one.commands == other.commands or one.intent == other.intent == FOLLOW_UP

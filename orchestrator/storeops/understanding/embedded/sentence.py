@@ -1,0 +1,92 @@
+"""A message as a row of tokens, in which each thing that was found is one token."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from storeops.language.text import BREAK, HAN, LETTERS
+from storeops.sdk.slot import EARLIER
+from storeops.sdk.utterance import blanked, pattern_of
+
+UNKNOWN = "name"
+"""The kind of what stands where a name would, and is nothing known."""
+
+# A space between Chinese characters is a comma, as typed on a phone.
+_TOKEN = re.compile(
+    rf"[{HAN}]|[{LETTERS}]+(?:'[a-z]+)?|\d+(?:[.,]\d+)*|[?%+@]|([,.;:!、。\n]+|(?<=[{HAN}]) +(?=[{HAN}]))"
+)
+_STEM = 6
+
+
+class Token(NamedTuple):
+    key: str
+    start: int
+    end: int
+
+
+class Thing(NamedTuple):
+    start: int
+    end: int
+    kinds: tuple[str, ...]
+    """What it may be, the likeliest first."""
+    is_name: bool = False
+
+
+def tokens_in(text: str) -> list[Token]:
+    return [
+        Token(BREAK if found[1] else "0" if found[0][0].isdigit() else found[0].replace("'", "")[:_STEM], *found.span())
+        for found in _TOKEN.finditer(text)
+    ]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    things: Sequence[Thing]
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        inside = {at for thing in self.things for at in range(thing.start, thing.end)}
+        talk = [token for token in tokens_in(self.text) if token.start not in inside]
+        return sorted(
+            [*talk, *(Token(f"{{{t.kinds[0]}}}", t.start, t.end) for t in self.things)], key=lambda t: t.start
+        )
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [token.key for token in self.tokens]
+
+    @cached_property
+    def pattern(self) -> str:
+        """What the classifier of intents reads. Words that only seem to be a thing stay as they are."""
+        sure = (thing for thing in self.things if thing.kinds[0] not in (UNKNOWN, EARLIER))
+        return pattern_of(self.text, ((thing.start, thing.end, thing.kinds[0]) for thing in sure))
+
+    @cached_property
+    def clauses(self) -> list[int]:
+        """For each token, the number of its clause."""
+        numbers, clause = [], 0
+        for key in self.keys:
+            numbers.append(clause)
+            clause += key in (BREAK, "?")
+        return numbers
+
+    @cached_property
+    def stretches(self) -> list[range]:
+        """The runs of words between things and punctuation."""
+        runs: list[range] = []
+        for at, key in enumerate(self.keys):
+            if key.isalnum():
+                runs.append(range(runs.pop().start if runs and runs[-1].stop == at else at, at + 1))
+        return runs
+
+    def place_of(self, thing: Thing) -> int:
+        return bisect_left(self.tokens, thing.start, key=lambda token: token.start)
+
+    def part(self, start: int, end: int) -> "Sentence":
+        """The same offsets, with the rest blanked out."""
+        things = [thing for thing in self.things if start <= thing.start < end]
+        return Sentence(blanked(self.text, [(0, start), (end, len(self.text))]), things)

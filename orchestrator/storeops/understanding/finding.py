@@ -1,0 +1,77 @@
+"""Find: every span of a text that could be a thing, and what one span stands for once its kind is known."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from storeops.core.directory import Directory, Member, Store
+from storeops.core.settings import Settings
+from storeops.language.expressions import find_numbers
+from storeops.language.mention import Mention
+from storeops.language.text import fold, normalise
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.registry import Registry
+from storeops.sdk.resolver import Scene, best_of
+from storeops.sdk.tool import Call
+from storeops.sdk.utterance import Utterance, choose_among
+
+
+class Finder:
+    """The packs' resolvers, for one user at one moment."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        settings: Settings,
+        vocabulary: Callable[[], Vocabulary],
+        member: Member,
+        now: datetime,
+    ) -> None:
+        self._resolvers, self._words, self._vocabulary = registry.resolvers, registry.phrases.words, vocabulary
+        self._settings, self._member, self._now = settings, member, now
+        self._resolved: dict[tuple[str, tuple[str, ...], bool], Mention | None] = {}
+
+    def find(self, text: str) -> Utterance:
+        scene = self._scene(text)
+        scenes = self._for_each_backend(scene)
+        readings = [found for resolver, backend in self._resolvers for found in resolver.find(scenes[id(backend)])]
+        return Utterance(scene.text, scene.original, choose_among(readings), readings, self._words)
+
+    def resolve(self, words: str, kinds: tuple[str, ...], *, every: bool = False) -> Mention | None:
+        """With `every`, an ambiguous name lists all that it fits, and one more than may be named at once."""
+        if (words, kinds, every) not in self._resolved:
+            scene = replace(self._scene(words), most=self._settings.dialogue.max_values + 1 if every else None)
+            scenes = self._for_each_backend(scene)
+            able = [(r, backend) for r, backend in self._resolvers if not set(kinds).isdisjoint(r.kinds)]
+            best = best_of((resolver.resolve(scenes[id(backend)], kinds) for resolver, backend in able), kinds)
+            self._resolved[words, kinds, every] = best and best.changed(text=words)
+        return self._resolved[words, kinds, every]
+
+    def in_example(self, text: str) -> Sequence[Mention]:
+        """What can be found in an example, which is about no store's data."""
+        scene = self._scene(text)
+        return [found for resolver, _ in self._resolvers for found in resolver.find_in_example(scene)]
+
+    def as_heard(self, pattern: str) -> str:
+        for resolver, _ in self._resolvers:
+            pattern = resolver.as_heard(pattern)
+        return pattern
+
+    def call(self, backend: object) -> Call:
+        return Call(backend, self._member, self._now, time.monotonic() + self._settings.tools.deadline_seconds)
+
+    def _scene(self, text: str) -> Scene:
+        original = normalise(text)
+        folded, options = fold(original), self._settings.dialogue.max_options
+        return Scene(folded, original, find_numbers(folded), self._words, self._vocabulary, self.call(None), options)
+
+    def _for_each_backend(self, scene: Scene) -> dict[int, Scene]:
+        backends = {id(backend): backend for _, backend in self._resolvers}
+        return {key: replace(scene, call=self.call(backend)) for key, backend in backends.items()}
+
+
+def nobody_in(directory: Directory, store_id: str | None) -> Member:
+    """A stand-in for reading text outside any turn, in that store or else the first."""
+    stores = (store for store in directory.stores() if store_id in (None, store.id))
+    return Member(user_id="", name="", role="", store=next(stores, Store(id="", name="")))

@@ -8,17 +8,35 @@ from inspect import iscoroutinefunction
 from storeops import ConfigurationError, Pack, from_environment
 from storeops.sql import Database
 from storeops_skills import history, sales
+from storeops_skills.aftersales.deciding import aftersale_decide
 from storeops_skills.aftersales.opening import aftersale_open
 from storeops_skills.aftersales.questions import aftersale_query
-from storeops_skills.backends import AfterSales, Batches, Catalogue, Inventory, Orders, Promotions, Sales, Shelf
+from storeops_skills.backends import (
+    AfterSales,
+    Batches,
+    CaseDecisions,
+    Catalogue,
+    Costing,
+    Fulfilment,
+    Inventory,
+    Orders,
+    Promotions,
+    Rescheduling,
+    Sales,
+    Shelf,
+)
 from storeops_skills.inventory import adjusting, moving, questions
 from storeops_skills.language.claims import find_claims
 from storeops_skills.language.resolvers import CatalogueNames, OrderIds
 from storeops_skills.orders.cancelling import order_cancel
 from storeops_skills.orders.questions import order_query
-from storeops_skills.products import listing, looking_up, pricing
-from storeops_skills.promotions.enrolling import promotion_enroll
+from storeops_skills.orders.updating import order_update
+from storeops_skills.prices.changing import product_change_price
+from storeops_skills.prices.costing import product_change_cost
+from storeops_skills.products import listing, looking_up
+from storeops_skills.promotions.membership import promotion_enroll, promotion_withdraw
 from storeops_skills.promotions.questions import promotion_query
+from storeops_skills.promotions.rescheduling import promotion_reschedule
 from storeops_skills.roles import ROLES, may_approve
 from storeops_skills.settings import RetailSettings
 from storeops_skills.shop import Shop
@@ -38,15 +56,20 @@ NEEDS = {
     looking_up.product_recommend: (Shelf, Inventory),
     listing.product_list: (Shelf, Inventory),
     listing.product_delist: (Shelf,),
-    pricing.product_change_price: (Shelf,),
+    product_change_price: (Shelf,),
+    product_change_cost: (Costing, Shelf),
     promotion_query: (Promotions, Shelf, Sales),
     promotion_enroll: (Promotions, Shelf, Sales),
+    promotion_withdraw: (Promotions,),
+    promotion_reschedule: (Promotions, Rescheduling),
     sales.sales_query: (Sales,),
     sales.sales_send_report: (Sales,),
     order_query: (Orders,),
     order_cancel: (Orders,),
+    order_update: (Orders, Fulfilment),
     aftersale_query: (AfterSales, Orders),
     aftersale_open: (AfterSales, Orders),
+    aftersale_decide: (AfterSales, Orders, CaseDecisions),
     history.change_history: (),
 }
 """The interfaces that a backend must implement to get each skill."""

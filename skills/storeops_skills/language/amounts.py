@@ -1,12 +1,13 @@
 """The slots for a quantity and for a price, each as it was typed and meant."""
 
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Any, Literal
 
 from storeops import Frozen
 from storeops.slots import Mention, Slot
 from storeops_skills.language.units import singular
+from storeops_skills.money import rounded
 
 
 class Part(Frozen):
@@ -57,12 +58,12 @@ class NewPrice(Frozen):
     way: Literal["set", "add", "multiply"]
     figure: Decimal
 
-    def applied_to(self, current: Decimal | None) -> Decimal | None:
+    def applied_to(self, current: Decimal | None, places: int = 2) -> Decimal | None:
         """None if it is relative to a price that is not known."""
         if self.way == "set" or current is None:
             return self.figure if self.way == "set" else None
         exact = current + self.figure if self.way == "add" else current * self.figure
-        return exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        return rounded(exact, places)
 
 
 class PriceSlot(Slot):

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 
 from storeops import Reader, Step, ToolError, read_tool, write_tool
@@ -71,20 +71,6 @@ def product_is_below_cost(call: ShopCall, sku: str, price: Decimal) -> bool:
     return price < call.backend.catalogue.costs(call, [sku]).get(sku, 0)
 
 
-@read_tool("product.manage")
-def product_get_past_price(call: ShopCall, sku: str, moment: datetime) -> Decimal | None:
-    return call.backend.shelf.price_at(call, sku, moment)
-
-
-def _restore_pricing(_: Receipt, sku: str, old: Pricing, new: Pricing) -> Step[Receipt]:
-    return product_set_pricing(sku, new, old)
-
-
-@write_tool("product.manage", verify=receipt, undo=_restore_pricing)
-def product_set_pricing(call: ShopCall, sku: str, old: Pricing, new: Pricing) -> Receipt:
-    return call.backend.shelf.set_pricing(call, sku, old, new)
-
-
 def _take_off_again(_: Receipt, skus: list[str]) -> Step[Receipt]:
     return product_take_off_sale(skus)
 
@@ -96,4 +82,10 @@ def product_put_on_sale(call: ShopCall, skus: list[str]) -> Receipt:
 
 @write_tool("product.manage", verify=receipt, undo=lambda _, skus: product_put_on_sale(skus))
 def product_take_off_sale(call: ShopCall, skus: list[str]) -> Receipt:
+    return call.backend.shelf.set_listed(call, skus, False)
+
+
+@write_tool("product.list", verify=receipt, undo=lambda _, skus: product_put_on_sale(skus))
+def product_take_back_listing(call: ShopCall, skus: list[str]) -> Receipt:
+    """Whoever may list a product may undo that, without the right to delist others."""
     return call.backend.shelf.set_listed(call, skus, False)

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from storeops import (
     Frozen,
+    Step,
     read_tool,
     write_tool,
 )
@@ -78,7 +79,11 @@ def assess(
     )
 
 
-@write_tool("promotion.enroll", verify=receipt, undo=None)
+def _join_again(_: Receipt, promotion_id: str, sku: str) -> Step[Receipt]:
+    return promotion_join(promotion_id, sku)
+
+
+@write_tool("promotion.enroll", verify=receipt, undo=_join_again)
 def promotion_leave(call: ShopCall, promotion_id: str, sku: str) -> Receipt:
     return call.backend.promotions.set_enrolled(call, promotion_id, sku, False)
 

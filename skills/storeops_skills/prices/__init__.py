@@ -1,0 +1,1 @@
+"""Changing shelf prices and costs."""

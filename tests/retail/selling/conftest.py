@@ -1,0 +1,1 @@
+from tests.selling import open_shops, shops, shops_file  # noqa: F401

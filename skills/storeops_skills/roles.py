@@ -5,10 +5,12 @@ from storeops import Member
 _CLERK = {
     "stock.read", "stock.adjust", "stock.receive", "product.read", "product.list", "promotion.read",
     "order.read", "order.update", "aftersale.handle", "approval.list", "knowledge.read", "ticket.open",
+    "change.undo",
 }  # fmt: skip
 _MANAGER = _CLERK | {
     "stock.manage", "cost.read", "product.manage", "promotion.enroll", "sales.read", "order.manage",
     "approval.decide", "history.read", "ticket.handle", "audit.read", "knowledge.write", "quality.review",
+    "change.undo_any",
 }  # fmt: skip
 
 _REGIONAL = _MANAGER | {"chain.manage"}

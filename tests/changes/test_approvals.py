@@ -70,7 +70,6 @@ def test_a_rejected_change_cannot_be_approved_later(floor, approval):
         ("clerk2", "S01", "denied"),
         ("auditor", "S01", "denied"),
         ("manager3", "S02", "denied"),
-        ("regional", "S02", "refused"),
     ],
 )
 def test_nobody_else_can_approve_it(floor, approval, user, store, outcome):

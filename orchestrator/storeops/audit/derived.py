@@ -14,7 +14,7 @@ from storeops.audit.history import PastChange
 from storeops.audit.log import Kind, body_of
 from storeops.audit.paging import stream
 from storeops.audit.records import ChangeOrigin
-from storeops.audit.view import origin_of
+from storeops.audit.view import approved_in, origin_of
 from storeops.core.reply import Outcome
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
@@ -86,7 +86,10 @@ class Derived:
                     yield Fault(f"Turn {record.turn_id} was removed from the index of {subject}.", record.turn_id)
 
     def _history_faults(self) -> Iterator[Fault]:
-        listed = (column.label(f"listed_{column.name}") for column in history.c["store_id", "at", "body"])
+        listed = (
+            column.label(f"listed_{column.name}")
+            for column in history.c["store_id", "at", "body", "user_id", "job", "effect"]
+        )
         entries = select(history.c.turn_id, *listed, *log.c["user_id", "store_id", "outcome", "body", "memory"])
         entries = entries.outerjoin(log, and_(log.c.turn_id == history.c.turn_id, log.c.kind != Kind.JOURNAL.value))
         for row in stream(self._database, entries, [history.c.turn_id]):
@@ -119,10 +122,12 @@ def _agrees_with_its_record(row: Row[Any]) -> bool:
         logged = ChangeOrigin.model_validate(origin_of(row, body))
     except ValueError:
         return False
+    store_id = (approved_in(body) or {}).get("store_id", row.store_id)
     now = datetime.fromisoformat(body["request"]["now"])
     return (
         all(getattr(listed, field) == value for field, value in logged)
-        and body.get("history_digest") in (None, listed.digest())
-        and (listed.turn_id, row.listed_store_id, row.listed_at) == (row.turn_id, row.store_id, stamp(listed.at))
+        and body.get("history_digest") in (None, listed.digest(row.listed_effect))
+        and (listed.turn_id, row.listed_store_id, row.listed_at) == (row.turn_id, store_id, stamp(listed.at))
+        and (row.listed_user_id, row.listed_job) == (listed.user_id, listed.job)
         and listed.at == now.replace(tzinfo=now.tzinfo or listed.at.tzinfo)
     )

@@ -149,14 +149,19 @@ def origin_of(record: Row[Any], body: Body) -> dict[str, Any] | None:
     if record.outcome not in (Outcome.DONE, Outcome.AWAITING_APPROVAL) and not events_of(body, "journal"):
         return None
     name = events_of(body, "rights")[0]["value"]["name"]
-    moves = [e["arguments"]["new"] for e in events_of(body, "write") if e["tool"] == "approval_move"]
-    if moves[:1] != ["approved"]:
+    approval = approved_in(body)
+    if approval is None:
         return {
             "user_id": record.user_id,
             "name": name,
             "words": json.loads(record.memory).get("frame", {}).get("words", ""),
         }
-    found = [e["value"].get("result") for e in events_of(body, "read") if e["tool"] == "approval_find"]
-    origin = next(filter(None, found))["origin"]
-    asker = {field: origin[field] for field in ("user_id", "name", "words")}
+    asker = {field: approval["origin"][field] for field in ("user_id", "name", "words")}
     return {**asker, "approved_by": record.user_id, "approver_name": name}
+
+
+def approved_in(body: Body) -> dict[str, Any] | None:
+    """The request that a turn approved, as it was read."""
+    moves = [e["arguments"]["new"] for e in events_of(body, "write") if e["tool"] == "approval_move"]
+    found = (e["value"].get("result") for e in events_of(body, "read") if e["tool"] == "approval_find")
+    return next(filter(None, found)) if moves[:1] == ["approved"] else None

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from storeops.audit.history import Origin
 from storeops.changes.approvals import Approval
-from storeops.changes.confirmation import thaw
+from storeops.changes.confirmation import read_back, thaw
+from storeops.changes.effects import Effect, Stored
 from storeops.changes.previews import Previews, with_shown
 from storeops.changes.writer import ChangeWriter
 from storeops.core.directory import Member
+from storeops.dialogue.memory import Pending
 from storeops.execution.reader import SkillReader
 from storeops.sdk.reader import Reader, Writer
-from storeops.sdk.say import Say
+from storeops.sdk.say import Answer, Say
 from storeops.sdk.skill import Change, Skill
 
 
@@ -33,7 +35,32 @@ class ReadAccess:
         return self.member(approval.origin.user_id, approval.store_id)
 
     def may_decide(self, approval: Approval) -> bool:
-        return self._registry.may_approve(approval.origin.skill, self.asker_of(approval), self._member)
+        """By their rights in the store that decides it, wherever they are working now."""
+        there = self.member(self._member.user_id, approval.deciding_store)
+        return there is not None and self._registry.may_approve(approval.origin.job, self.asker_of(approval), there)
+
+    def approvers_of(self, approval: Approval) -> list[Member]:
+        asker = self.asker_of(approval)
+        return self._reach.staff.approvers(approval.origin.job, asker, approval.deciding_store) if asker else []
+
+    @property
+    def last_settled(self) -> str:
+        """The turn in which the conversation's last request was made or sent for approval, if it was."""
+        frame = self._reach.gate.calls.caller.memory.frame
+        return frame.settled_in or frame.corrects if frame else ""
+
+    @property
+    def has_proposal_waiting(self) -> bool:
+        """Whether the conversation's last reply asked for a yes to another skill's change."""
+        memory, frame = self._reach.gate.calls.caller.memory, self._reach.draft.frame
+        return isinstance(memory.waiting, Pending) and bool(
+            memory.frame and frame and memory.frame.skill != frame.skill
+        )
+
+    @property
+    def subjects(self) -> set[str]:
+        """What this turn is about so far."""
+        return self._reach.topics.subjects
 
     def skill(self, name: str) -> Skill | None:
         """None if it has been removed since its name was stored."""
@@ -54,12 +81,25 @@ class ReadAccess:
         )
         return list(map(with_shown, approvals, shown))
 
-    def reader_for(self, skill: Skill, member: Member) -> Reader:
-        """Reads with another skill's tools and another member's rights."""
-        return SkillReader(self._reach, skill, member)
+    def stored(self, skill: str, change: Change) -> Stored:
+        return Stored.of(change, self._skill(skill))
+
+    def thawed(self, skill: str, stored: Stored) -> Change:
+        return read_back(stored.kind_for(self._skill(skill)), stored.values)
+
+    def reader_for(self, skill: Skill | str, member: Member) -> Reader:
+        """Reads with another skill's tools and another member's rights. Money is then shown as in their store."""
+        self._reach.draft.currency = member.store.currency
+        return SkillReader(self._reach, self._skill(skill), member)
+
+    def say_after(self, say: Say) -> None:
+        self._reach.draft.say_after(say)
 
     def log_under(self, subjects: Iterable[str]) -> None:
         self._reach.topics.subjects.update(subjects)
+
+    def _skill(self, skill: Skill | str) -> Skill:
+        return self._registry.skills[skill] if isinstance(skill, str) else skill
 
 
 class WriteAccess(ReadAccess):
@@ -77,9 +117,27 @@ class WriteAccess(ReadAccess):
     def origin(self, origin: Origin) -> None:
         self._writer.progress.origin = origin
 
-    def writer_for(self, skill: Skill, member: Member) -> Writer:
+    @property
+    def effect(self) -> Effect:
+        """What history will keep for an undo."""
+        return self._writer.progress.effect
+
+    @effect.setter
+    def effect(self, effect: Effect) -> None:
+        self._writer.progress.effect = effect
+
+    @property
+    def turn_id(self) -> str:
+        return self._reach.gate.calls.caller.request.turn_id
+
+    def writer_for(self, skill: Skill | str, member: Member) -> ChangeWriter:
         """Its writes are journalled, and undone, as part of this change."""
-        return self._writer.acting_as(skill, member)
+        return self._writer.acting_as(self._skill(skill), member)
+
+    def carry_out(self, skill: str, member: Member, change: Change) -> Answer:
+        """Another change as part of this one. It goes into the history of that member's store."""
+        self._writer.progress.store_id = member.store.id
+        return self.writer_for(skill, member).carry_out(change).of_skill(skill)
 
     def notify(self, member: Member, subject: Say, text: Say, language: str | None = None) -> None:
         self._writer.outgoing.notify(member, subject, text, language)

@@ -1,9 +1,10 @@
 """Changes that wait for a second person."""
 
-from datetime import datetime
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from storeops.audit.history import Origin
 from storeops.core.errors import Rejected
@@ -12,7 +13,9 @@ from storeops.storage.columns import stamp
 from storeops.storage.database import Database
 from storeops.storage.tables import approvals
 
-Status = Literal["waiting", "approved", "rejected"]
+Status = Literal["waiting", "approved", "rejected", "withdrawn"]
+_REMEMBERED = timedelta(days=7)
+"""How long after it would have expired a request is still listed for whoever made it."""
 
 
 class Approval(Frozen):
@@ -27,6 +30,13 @@ class Approval(Frozen):
     status: Status = "waiting"
     decided_by: str | None = None
 
+    @property
+    def deciding_store(self) -> str:
+        return self.origin.approver_store or self.store_id
+
+    def status_at(self, now: datetime) -> Status | Literal["expired"]:
+        return "expired" if self.status == "waiting" and now > self.expires_at else self.status
+
 
 class Approvals:
     def __init__(self, database: Database) -> None:
@@ -40,23 +50,36 @@ class Approvals:
                 status=approval.status,
                 expires_at=stamp(approval.expires_at),
                 body=approval.model_dump_json(),
+                user_id=approval.origin.user_id,
+                deciding_store=approval.deciding_store,
+                added_at=stamp(datetime.now(UTC)),
             )
         )
+
+    def retire(self, connection: Connection, approval_id: str) -> None:
+        """Withdraw it if it still waits. If it has been approved, the request that replaces it can no longer be."""
+        waiting = approvals.update().filter_by(id=approval_id, status="waiting")
+        connection.execute(waiting.values(status="withdrawn", decided_by=approvals.c.user_id))
 
     def get(self, approval_id: str) -> Approval | None:
         with self._database.connect() as connection:
             row = connection.execute(select(approvals).where(approvals.c.id == approval_id)).first()
         return _read(row) if row else None
 
-    def waiting(self, store_id: str, now: datetime) -> list[Approval]:
-        """Oldest first."""
-        open_here = select(approvals).where(
-            approvals.c.store_id == store_id, approvals.c.status == "waiting", approvals.c.expires_at >= stamp(now)
-        )
-        with self._database.connect() as connection:
-            return [
-                _read(row) for row in connection.execute(open_here.order_by(approvals.c.expires_at, approvals.c.id))
-            ]
+    def waiting_for(self, user_id: str, store_ids: Collection[str], now: datetime) -> list[Approval]:
+        """What these stores decide, and what this person asked for in them. Oldest first."""
+        own = (approvals.c.user_id == user_id) & approvals.c.store_id.in_(store_ids)
+        return self._where(approvals.c.deciding_store.in_(store_ids) | own, *_waiting(now))
+
+    def waiting_from(self, store_id: str, now: datetime) -> list[Approval]:
+        return self._where(approvals.c.store_id == store_id, *_waiting(now))
+
+    def asked_by(self, user_id: str, now: datetime) -> list[Approval]:
+        """Their recent requests, whatever became of them. Oldest first."""
+        return self._where(approvals.c.user_id == user_id, approvals.c.expires_at >= stamp(now - _REMEMBERED))
+
+    def asked_in(self, user_id: str, turn_id: str, now: datetime) -> Approval | None:
+        return next((approval for approval in self.asked_by(user_id, now) if approval.turn_id == turn_id), None)
 
     def move(self, approval_id: str, old: Status, new: Status, user_id: str, key: str) -> None:
         """Compare-and-set, so that of two approvers who say yes at once only one goes on to write."""
@@ -68,12 +91,23 @@ class Approvals:
         update = approvals.update().where(approvals.c.id == approval_id, is_new | (last_key == key))
         with self._database.statement() as connection:
             if not connection.execute(update.values(status=new, decided_by=decider, write_key=key)).rowcount:
-                raise Rejected(f"{approval_id} has just been decided by someone else")
+                raise Rejected(f"{approval_id} has just been decided or withdrawn")
 
     def was_moved_under(self, approval_id: str, key: str) -> bool:
         with self._database.connect() as connection:
             moved = select(approvals.c.id).filter_by(id=approval_id, write_key=key)
             return connection.scalar(moved) is not None
+
+    def _where(self, *conditions: ColumnElement[bool]) -> list[Approval]:
+        found = (
+            select(approvals).where(*conditions).order_by(approvals.c.expires_at, approvals.c.added_at, approvals.c.id)
+        )
+        with self._database.connect() as connection:
+            return list(map(_read, connection.execute(found)))
+
+
+def _waiting(now: datetime) -> tuple[ColumnElement[bool], ...]:
+    return approvals.c.status == "waiting", approvals.c.expires_at >= stamp(now)
 
 
 def _read(row: Row[Any]) -> Approval:

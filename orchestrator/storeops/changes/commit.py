@@ -52,7 +52,7 @@ class Committer:
     journal: Journal
 
     def commit(self, agreed: Agreed, origin: history.Origin) -> Ending | Unfinished:
-        progress = Progress(agreed.pending.id, origin)
+        progress = Progress(agreed.pending.id, origin, self.caller.member.store.id)
         try:
             return self._write(agreed, progress)
         except WriteFailed as failed:
@@ -77,7 +77,7 @@ class Committer:
         caller = self.caller
         try:
             writer = ChangeWriter(self.reach, agreed.skill, caller.member, progress, self.outgoing, self.journal)
-            answer = agreed.change.commit(writer)
+            answer = writer.carry_out(agreed.change)
         finally:
             progress.raise_if_failed()
         self.reach.gate.leave()
@@ -86,6 +86,7 @@ class Committer:
             return self.reach.draft.end(Outcome.CANCELLED, answer, answer.data)
         made = history.PastChange(**dict(progress.origin), turn_id=caller.request.turn_id, at=caller.now)
         ending = self.reach.draft.end(Outcome.DONE, answer, answer.data)
+        effect = progress.effect.model_dump_json()
         return ending._replace(
-            effects=[partial(history.add, made, caller.member.store.id)], history_digest=made.digest()
+            effects=[partial(history.add, made, progress.store_id, effect)], history_digest=made.digest(effect)
         )

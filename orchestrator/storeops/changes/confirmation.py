@@ -1,10 +1,12 @@
 """The yes: which proposal it counts for, and the stored change that it was said to."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from storeops.changes.effects import EngineChange
 from storeops.core.checks import Checks
 from storeops.core.reply import Outcome
 from storeops.core.request import Request
@@ -33,12 +35,14 @@ def yes_counts_for(request: Request, pending: Pending) -> str | None:
 
 def thaw(skill: Skill, stored: Mapping[str, object], digest: str, checks: Checks) -> Change:
     """A stored change, if it is exactly the one that was shown. Anything else is an error, not a default."""
-    if checks.note("digest", digest_of(skill.name, stored) == digest) and skill.change:
-        try:
-            change = skill.change.model_validate(stored)
-        except ValidationError:
-            pass
-        else:
+    is_intact = checks.note("digest", digest_of(skill.name, stored) == digest)
+    return read_back(EngineChange.named(stored.get("engine_change")) or skill.change if is_intact else None, stored)
+
+
+def read_back(kind: type[Change] | None, stored: Mapping[str, object]) -> Change:
+    if kind:
+        with suppress(ValidationError):
+            change = kind.model_validate(stored)
             # A field that a later release added is unset, and keeps its default.
             if change.model_dump(mode="json", exclude_unset=True) == stored:
                 return change

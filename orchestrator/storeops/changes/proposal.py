@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from storeops.audit.history import Origin
+from storeops.audit.history import Link, Origin
+from storeops.changes.effects import EngineChange
 from storeops.core.errors import ConfigurationError
 from storeops.core.reply import Option, Outcome
 from storeops.core.request import key_of
@@ -36,6 +37,23 @@ class Endorsement(Proposal):
         self.shown = shown
 
 
+class Revising(Proposal):
+    """A proposal that bears on an earlier change, or takes the place of a waiting request."""
+
+    def __init__(
+        self,
+        key: str,
+        /,
+        *remarks: Say | None,
+        acts_as: str | None = None,
+        revises: Link | None = None,
+        replaces: str | None = None,
+        **values: Any,
+    ) -> None:
+        super().__init__(key, *remarks, **values)
+        self.acts_as, self.revises, self.replaces = acts_as, revises, replaces
+
+
 def verdict_on(change: Change, reader: Reader) -> Verdict:
     verdict = change.check(reader)
     if not isinstance(verdict, Verdict):
@@ -44,7 +62,7 @@ def verdict_on(change: Change, reader: Reader) -> Verdict:
 
 
 def check(reader: Reader, skill: Skill, change: Change) -> Checked | Refusal | Denial:
-    if type(change) is not skill.change:
+    if type(change) is not skill.change and not isinstance(change, EngineChange):
         raise ConfigurationError(f"{skill.name} returned a {type(change).__name__}, which it does not declare.")
     # What is shown must be what a later process reads back, so show that.
     change = type(change).model_validate(change.model_dump(mode="json"))
@@ -100,4 +118,8 @@ class Proposals:
             asked_at=self.caller.now,
             shown=self.draft.in_each_language(proposal.shown if isinstance(proposal, Endorsement) else proposal),
             subjects=sorted(self.topics.subjects),
+            asked_in=self.caller.request.turn_id,
+            approver_store=proposal.approver_store if proposal.approval else None,
+            acts_as=proposal.acts_as if isinstance(proposal, Revising) else None,
+            revises=proposal.revises if isinstance(proposal, Revising) else None,
         )

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from pydantic_core import to_jsonable_python
+
 from storeops.audit.history import Origin
+from storeops.changes.effects import Committed, Effect, Stored
 from storeops.changes.outgoing import Outgoing
 from storeops.core.directory import Member
 from storeops.core.reply import ToolUse
 from storeops.execution.attempt import Attempt, Fault
 from storeops.execution.reader import Reach, SkillReader
 from storeops.sdk.reader import Writer
-from storeops.sdk.say import Say
-from storeops.sdk.skill import Skill
+from storeops.sdk.say import Answer, Say
+from storeops.sdk.skill import Change, Made, Skill
 from storeops.sdk.tool import Step
 
 Result = TypeVar("Result")
@@ -43,6 +46,9 @@ class Progress:
 
     proposal_id: str
     origin: Origin
+    store_id: str
+    """Whose history it goes into."""
+    effect: Effect = field(default_factory=Effect)
     written: list[Written] = field(default_factory=list)
     in_doubt: bool = False
     """A write that is not in `written` may have landed, or may yet."""
@@ -65,6 +71,23 @@ class ChangeWriter(SkillReader, Writer):
     def acting_as(self, skill: Skill, member: Member) -> "ChangeWriter":
         """A writer for another's change, whose writes are part of this one."""
         return ChangeWriter(self.reach, skill, member, self.progress, self.outgoing, self._journal)
+
+    def carry_out(self, change: Change) -> Answer:
+        """Commit it, and keep what its inverse will need. One that only carries out others keeps nothing itself."""
+        progress, caller = self.progress, self._calls.caller
+        effect, first = progress.effect, len(progress.written)
+        answer = change.commit(self)
+        if progress.effect is effect:
+            written = progress.written[first:]
+            made = Made(
+                turn_id=caller.request.turn_id,
+                at=self.now,
+                data=to_jsonable_python(answer.data),
+                keys=[each.key for each in written],
+                results=[each.step.tool.output.dump_python(each.result, mode="json") for each in written],
+            )
+            progress.effect = Effect(parts=[*effect.parts, Committed(change=Stored.of(change, self._skill), made=made)])
+        return answer
 
     def write(self, step: Step[Result]) -> Result:
         progress = self.progress

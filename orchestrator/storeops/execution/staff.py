@@ -25,9 +25,9 @@ class Staff:
     def members(self, keep: Callable[[Member], bool], **where: str) -> list[Member]:
         return self._tape.observe("members", list[Member], lambda: list(filter(keep, self._members(**where))))
 
-    def approvers(self, skill: str, asker: Member) -> list[Member]:
+    def approvers(self, skill: str, asker: Member, store_id: str) -> list[Member]:
         may_approve = self._registry.may_approve
-        return self.members(lambda colleague: may_approve(skill, asker, colleague), store_id=asker.store.id)
+        return self.members(lambda colleague: may_approve(skill, asker, colleague), store_id=store_id)
 
     def store_name(self, store_id: str) -> str:
         stores = self.directory.stores

@@ -162,17 +162,21 @@ class Orchestrator:
         return self._services.members(user_id=user_id, store_id=store_id)
 
     def approvals_for(self, user_id: str, store_id: str) -> list[tuple[Approval, bool]]:
-        """What waits for this user and what they wait for, oldest first, and whether each is theirs to decide.
+        """What waits for this user or what they wait for, in any of their stores, and whether they decide each.
 
-        Each one's `origin.shown` says what approving it would do now.
+        The oldest is first. Each one's `origin.shown` says what approving it would do now.
         """
-        staff = {member.user_id: member for member in self.members(store_id=store_id)}
-        if user_id not in staff:
+        own = {member.store.id: member for member in self.members(user_id=user_id)}
+        if store_id not in own:
             return []
+
+        def may_decide(approval: Approval) -> bool:
+            asker = next(iter(self.members(user_id=approval.origin.user_id, store_id=approval.store_id)), None)
+            there = own.get(approval.deciding_store)
+            return there is not None and self._services.registry.may_approve(approval.origin.job, asker, there)
+
         now = self.clock()
-        waiting = self._services.approvals.waiting(store_id, now)
-        may_approve = self._services.registry.may_approve
-        found = [(a, may_approve(a.origin.skill, staff.get(a.origin.user_id), staff[user_id])) for a in waiting]
+        found = [(each, may_decide(each)) for each in self._services.approvals.waiting_for(user_id, list(own), now)]
         previews = Previews(self._services.registry, self.directory, self._services.tools, knowledge_search)
         listed = [(approval, mine) for approval, mine in found if mine or approval.origin.user_id == user_id]
         return [(with_shown(approval, previews.shown_now(approval, now)), mine) for approval, mine in listed]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -59,6 +60,14 @@ class Services:
 
     def members(self, **where: str | None) -> list[Member]:
         return [self.registry.with_rights(member) for member in self.directory.members(**where)]
+
+    def subjects_named(self, member: Member, now: datetime, words: str) -> list[str]:
+        """The ids of all the things that some words may name, among the kinds that the log is searched by."""
+        kinds = tuple(sorted(self.registry.subjects))
+        found = self.understanding.finder(member, now).resolve(words, kinds, every=True)
+        if found is None or found.is_unknown:
+            return []
+        return [str(found.value)] if found.is_resolved else [str(each.value) for each in found.candidates]
 
     @cached_property
     def embedder(self) -> Embedder | None:

@@ -56,12 +56,13 @@ class Registry:
         return [skill for skill in self.skills.values() if skill.permission in member.permissions]
 
     def may_approve(self, skill: str, requester: Member | None, colleague: Member) -> bool:
+        """`colleague` is a member of the store that decides. A pack ranks people only within one store."""
         route = self.packs[skill].may_approve if skill in self.packs else None  # A removed skill's can be rejected.
         return (
             requester is not None
             and colleague.user_id != requester.user_id
             and self.skills["approval_decide"].permission in colleague.permissions
-            and (route is None or route(requester, colleague))
+            and (route is None or colleague.store.id != requester.store.id or route(requester, colleague))
         )
 
     def intent(self, name: str) -> Intent:

@@ -15,9 +15,9 @@ class Say:
         self.skill: str | None = None
 
     def of_skill(self, skill: str) -> Self:
-        """The same words, from a skill other than the one that is replying."""
+        """The same words, from a skill other than the one that is replying. The first one named is kept."""
         borrowed = copy(self)
-        borrowed.skill = skill
+        borrowed.skill = self.skill or skill
         return borrowed
 
 

@@ -93,8 +93,6 @@ class Requests:
         if skill.change and member is not here:
             return Refusal("other_store", place=member.store.name, here=here.store.name)
         is_change = skill.change is not None and not frame.asks_only
-        if frame.corrects:
-            return Refusal("already_settled")
         self.draft.unused += [mention.text for mention in frame.unused]
         if frame.unused and is_change:
             return Unusable("cannot_apply", mentions=frame.unused)

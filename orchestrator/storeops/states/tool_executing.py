@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from storeops.builtin.correcting import corrected
 from storeops.changes import proposal
 from storeops.changes.confirmation import Agreed
 from storeops.core.machine import Trigger
@@ -22,6 +23,8 @@ class ToolExecuting:
     def _prepare(self, job: Job) -> Next:
         reader = SkillReader(self.reach, job.skill, job.member)
         prepared = job.skill.prepare(reader, **job.slots)
+        if (frame := self.reach.draft.frame) and frame.corrects:
+            prepared = corrected(reader, job.skill, prepared, frame.corrects)
         said = proposal.check(reader, job.skill, prepared) if isinstance(prepared, Change) else prepared
         return Next(Trigger.VERIFY, "reads finished", Result(said, job.then))
 

@@ -65,6 +65,6 @@ class Verifying:
 
         origin = self.proposals.origin(agreed.frame, verdict)
         if verdict.approval:
-            return end_with(self.approval_requests.send(agreed.pending, origin, verdict.approval))
+            return end_with(self.approval_requests.send(agreed.pending, origin, verdict))
         made = self.committer.commit(agreed, origin)
         return Next(Trigger.FAIL, made.cause.key, made) if isinstance(made, Unfinished) else end_with(made)

@@ -73,7 +73,12 @@ approvals = prefixed_table(
     Column("body", LongText, nullable=False),
     Column("decided_by", Id),
     Column("write_key", Id),
+    Column("user_id", Id),
+    Column("deciding_store", Id),
+    Column("added_at", Stamp),
     Index("storeops_approvals_waiting", "store_id", "status", "expires_at"),
+    Index("storeops_approvals_user", "user_id", "expires_at"),
+    Index("storeops_approvals_deciding", "deciding_store", "status", "expires_at"),
 )
 
 history = prefixed_table(
@@ -84,7 +89,14 @@ history = prefixed_table(
     Column("at", Stamp, nullable=False),
     Column("logged_at", Stamp, nullable=False),
     Column("body", LongText, nullable=False),
+    Column("user_id", Id),
+    Column("job", Id),
+    Column("effect", LongText),
+    # Setting this is the compare-and-set that lets a change be undone or corrected once.
+    Column("revised_by", Token),
+    Column("write_key", Id),
     Index("storeops_history_store", "store_id", "at"),
+    Index("storeops_history_user", "user_id", "store_id", "at"),
 )
 
 tickets = prefixed_table(

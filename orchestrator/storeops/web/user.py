@@ -41,6 +41,8 @@ class WaitingApproval(Frozen):
     asked_at: datetime
     expires_at: datetime
     may_decide: bool
+    store_id: str
+    """Where it was asked for, which may be another store than the one that lists it."""
 
 
 class User:
@@ -96,7 +98,7 @@ class User:
         self.member(store_id, LIST_APPROVALS)
         return [
             WaitingApproval(
-                **approval.model_dump(include={"id", "turn_id", "expires_at"}),
+                **approval.model_dump(include={"id", "turn_id", "expires_at", "store_id"}),
                 **approval.origin.model_dump(include=set(WaitingApproval.model_fields)),
                 may_decide=may_decide,
             )

@@ -30,6 +30,7 @@ class ToolSettings(Frozen):
 class ChangeSettings(Frozen):
     confirmation_minutes: PositiveFloat = Field(10, description="How long a proposal waits for its yes.")
     approval_hours: PositiveFloat = Field(72, description="How long a change waits for its approver.")
+    undo_hours: PositiveFloat = Field(24, description="How long a change can be undone or corrected.")
     lease_seconds: PositiveFloat = Field(
         30, description="How long past a step's deadline a silent worker keeps its change from `recover`."
     )

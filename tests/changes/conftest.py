@@ -1,0 +1,1 @@
+from tests.changes.shelves.talking import work  # noqa: F401

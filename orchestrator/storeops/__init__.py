@@ -26,6 +26,8 @@ from storeops.messages.notifier import Message, Notifier, NotSent
 from storeops.runtime.orchestrator import Orchestrator
 from storeops.sdk.classifier import Classification, Classifier, Embedder, Query
 from storeops.sdk.documents import Claim
+from storeops.sdk.formats import money as format_money
+from storeops.sdk.formats import places_of
 from storeops.sdk.pack import Pack
 from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
@@ -80,8 +82,10 @@ __all__ = [
     "ToolTimeout",
     "Verdict",
     "Writer",
+    "format_money",
     "from_environment",
     "history_search",
+    "places_of",
     "read_tool",
     "skill",
     "write_tool",

@@ -37,6 +37,9 @@ SUMS = {
     "0.01": ["[1分钱]", "[a penny]"],
     "1": ["[a dollar]", "降[一块]"],
     "1200": ["[$1,200]", "[一千二百块]", "[$1.2k]"],
+    "168": ["[168 yen]", "[168円]", "[168日元]", "[₩168]", "[168 won]", "[jpy 168]", "[168 rupees]"],
+    "1.345": ["[kd 1.345]", "[1.345 dinars]", "[1 dinar 345 fils]", "[1.345 kwd]"],
+    "0.75": ["[750 fils]"],
     "-3": ["[-3元]", "[-$3]", "[¥-3]", "[负三块]"],
 }
 
@@ -51,7 +54,7 @@ def test_a_sum_is_read_with_its_currency(sentence, value):
     "text",
     [
         *("3.5", "几块钱", "5毛巾", "3元宵", "十分", "5分钟", "一块儿", "一块下架", "p026元", "1080p"),
-        *("3 pounds of apples", "20 percent", "20 per cent", "5 packs"),
+        *("3 pounds of apples", "20 percent", "20 per cent", "5 packs", "which one won", "5 wontons"),
     ],
 )
 def test_a_number_without_a_currency_is_not_money(text):

@@ -2,11 +2,12 @@
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from itertools import groupby
 
 from wcwidth import wcswidth
 
-_SYMBOLS = {"CNY": "¥", "RMB": "¥", "USD": "$", "GBP": "£", "EUR": "€"}
+_SYMBOLS = {"CNY": "¥", "RMB": "¥", "USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "KRW": "₩", "INR": "₹"}
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -18,10 +19,21 @@ def number(value: Decimal) -> str:
     return f"{value.normalize() + 0:f}"
 
 
+@cache
+def places_of(currency: str) -> int:
+    """A currency's ISO 4217 decimals, or two if the standard gives it none."""
+    from iso4217 import Currency
+
+    exponent = next((each.exponent for each in Currency if each.value == currency.upper()), None)
+    return 2 if exponent is None else int(exponent)
+
+
 def money(value: Decimal, currency: str) -> str:
-    """Two decimals, or more if the amount has more: a price is never shown as other than it is."""
+    """The currency's decimals, or more if the amount has more: a price is never shown as other than it is."""
     size = abs(value)
-    figure = f"{size:.2f}" if size == round(size, 2) else number(size)
+    figure = number(size)
+    if len(figure.partition(".")[2]) < (places := places_of(currency)):
+        figure = f"{size:.{places}f}"
     symbol = _SYMBOLS.get(currency.upper())
     return "-" * (value < 0) + (symbol + figure if symbol else f"{figure} {currency}".strip())
 

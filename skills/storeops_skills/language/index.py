@@ -14,7 +14,7 @@ Keys = tuple[str, ...]
 _IS_SIZE = re.compile(r"\d[\d.]*[a-z]+")
 _FIGURE = re.compile(r"[\d.]+")
 _BARCODE = re.compile(r"[0-9]{8}|[0-9]{12,14}")
-_SCALE_LABEL = re.compile(r"2[0-9]([0-9]{5})[0-9]{6}")
+SCALE_LABEL = re.compile(r"2[0-9]([0-9]{5})[0-9]{6}")
 
 
 class ProductIndex:
@@ -54,25 +54,28 @@ class ProductIndex:
     def with_code(self, typed: str) -> list[str]:
         """By SKU or barcode, or else by the number that a scale gives it. A code may be two products'."""
         code = plain(typed)
-        if skus := list(dict.fromkeys(self.codes.get(_one_length(code), ()))):
+        if skus := list(dict.fromkeys(self.codes.get(one_length(code), ()))):
             # SKUs that differ only in case or in leading zeros are told apart as typed.
-            others = [sku for sku in skus if _one_length(plain(self.products[sku].barcode)) == _one_length(code)]
+            others = [sku for sku in skus if one_length(plain(self.products[sku].barcode)) == one_length(code)]
             return list(dict.fromkeys([typed, *others])) if typed in skus else skus
-        label = _SCALE_LABEL.fullmatch(code)
+        label = SCALE_LABEL.fullmatch(code)
         return self._plus.get((label[1] if label else code).lstrip("0"), [])
+
+    def shares_name(self, sku: str) -> bool:
+        return self.products[sku].name in self._shared_names
 
     def label(self, sku: str, typed: str) -> str:
         """What to call a product to someone who typed these words for it."""
         product = self.products[sku]
         name = product.name_in("zh" if not typed.isascii() else "en" if typed[:2].isalpha() else "")
-        if name and product.name not in self._shared_names:
+        if name and not self.shares_name(sku):
             return name
         return f"{name} ({', '.join(dict.fromkeys(filter(None, (sku, product.unit, product.barcode))))})"
 
     def _add(self, product: Product) -> None:
         sku, pieces = product.sku, set[str]()
         for code in {plain(sku), plain(product.barcode)} - {""}:
-            self.codes[_one_length(code)].append(sku)
+            self.codes[one_length(code)].append(sku)
         if plu := product.plu.lstrip("0"):
             self._plus[plu].append(sku)
         names = self.names_of[sku] = []
@@ -121,9 +124,9 @@ def _group_names(*names: str) -> frozenset[Keys]:
     return frozenset([*whole, *((key,) for keys in whole for key in keys if len(key) > 2)])
 
 
-def _one_length(code: str) -> str:
-    """A UPC-A, its EAN-13 and its GTIN-14 differ only in leading zeros."""
-    return code.zfill(14) if 12 <= len(code) <= 14 and code.isdigit() else code
+def one_length(code: str) -> str:
+    """A UPC-A, its EAN-13 and its GTIN-14 differ only in leading zeros, which a spreadsheet drops."""
+    return code.zfill(14) if 11 <= len(code) <= 14 and code.isdigit() else code
 
 
 def is_barcode(code: str) -> bool:

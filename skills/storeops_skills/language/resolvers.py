@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from storeops import format_money
 from storeops.slots import Mention, Resolver, Scene, Strength, best_of
-from storeops_skills.backends import AfterSales, Orders
+from storeops_skills.backends import AfterSales, Orders, Shelf
+from storeops_skills.language.known import Known
 from storeops_skills.language.matching import ProductMatcher
 from storeops_skills.language.naming import resolve_product
 from storeops_skills.language.quantities import Quantities
@@ -33,7 +35,7 @@ class CatalogueNames(Resolver):
         known = _shop(scene).known(scene.call)
         readings = [names.resolve(scene, kinds) for names in known.lists]
         if "product" in kinds:
-            readings.append(resolve_product(scene, known))
+            readings.append(_with_prices(resolve_product(scene, known), scene, known))
         if "quantity" in kinds:
             readings.append(known.quantities.resolve(scene))
         return best_of(readings, kinds)
@@ -82,6 +84,23 @@ class OrderIds(Resolver):
         is_case = "case" in wanted and any(found.kind == "case" for found in self.find(scene))
         kind = "case" if is_case else next((kind for kind in wanted if kind != "case"), "case")
         return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
+
+
+def _with_prices(found: Mention | None, scene: Scene, known: Known) -> Mention | None:
+    """Options with the same name also show this store's price, which staff know better than a SKU."""
+    shop, call = _shop(scene), scene.call
+    if not found or not (twins := [each.value for each in found.candidates if known.products.shares_name(each.value)]):
+        return found
+    if not shop.offers(Shelf) or "product.read" not in call.member.permissions:
+        return found
+    prices = {offer.sku: offer.pricing.on(call.today) for offer in shop.shelf.offers(call, twins)}
+    priced = (
+        each
+        if (price := prices.get(each.value)) is None
+        else each.model_copy(update={"label": f"{each.label} {format_money(price, call.member.store.currency)}"})
+        for each in found.candidates
+    )
+    return found.changed(candidates=tuple(priced))
 
 
 @cache

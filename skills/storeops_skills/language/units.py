@@ -14,7 +14,10 @@ _SIZES = {
         "1": "ml mil millilitre milliliter 毫升", "10": "cl", "1000": "l lt ltr litre liter 升 公升",
         "568.26125": "pint pt 品脱",
     },
-    "mm": {"1": "mm 毫米", "10": "cm 厘米 公分", "1000": "m metre meter 米"},
+    "mm": {
+        "1": "mm 毫米", "10": "cm 厘米 公分", "1000": "m metre meter 米", "304.8": "ft feet 英尺",
+        "914.4": "yd yard",
+    },
 }  # fmt: skip
 MEASURES = {
     word: (Decimal(size), smallest)

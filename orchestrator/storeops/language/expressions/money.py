@@ -14,16 +14,16 @@ def find_money(text: str) -> list[Number]:
     return [Number(money.start, money.end, money.value) for money in found]
 
 
-_MARK = "[¥$£€]"
-_CODE = "rmb|cny|usd|gbp|eur"
-_MAIN_UNIT = "dollars?|bucks?|quid|euros?|yuan|kuai|pounds?(?! of)"
+_MARK = "[¥$£€₩₹]"
+_CODE = "rmb|cny|usd|gbp|eur|jpy|krw|inr|hkd|aud|cad|nzd|sgd|chf|kwd|kd|bhd|jod|omr|tnd"
+_MAIN_UNIT = r"dollars?|bucks?|quid|euros?|yuan|kuai|yen|(?<=\d )won|(?<=\d)won|rupees?|dinars?|pounds?(?! of)"
 _SIGN = f"(?P<minus>{MINUS})?"
 
-_ZH = Grammar[Decimal](cue="[块元圆毛角]|分钱|人民币")
+_ZH = Grammar[Decimal](cue="[块元圆毛角円]|分钱|人民币|第纳尔")
 _MARKED = Grammar[Decimal](cue=f"{_MARK}|{_CODE}|人民币")
-_EN = Grammar[Decimal](cue=rf"{_MARK}|{_CODE}|{_MAIN_UNIT}|cent|pen[cn]|tenner|fiver|\d ?p\b|¢")
+_EN = Grammar[Decimal](cue=rf"{_MARK}|{_CODE}|{_MAIN_UNIT}|cent|fils|pen[cn]|tenner|fiver|\d ?p\b|¢")
 
-_YUAN = "(?:块|元(?![气宵旦])|圆(?!珠)|[美欧港]元|人民币)"
+_YUAN = "(?:块|元(?![气宵旦])|圆(?!珠)|[美欧港日韩]元|円|第纳尔|人民币)"
 _JIAO = "(?:毛(?![巾利豆衣毯])|角)"
 _FIGURE = rf"(?:{DIGIT}|\d)"
 # A last figure with no unit is small change unless it counts something: 三块五, but 十块三个.
@@ -74,6 +74,12 @@ _ENDS_PRICE = r"(?![.,]\d)(?= ?(?:$|[^\w %/-])| (?:each|an?|per|for|until|till|f
 
 def _amount(match: Match) -> Decimal:
     return Decimal(1) if match["amount"] == "a" else english_value(match["amount"])
+
+
+@_EN.rule(rf"{_SIGN}(?:{_AMOUNT} ?(?:dinars?|{_CODE})(?: and)? )?(?P<fils>\d{{1,3}}) ?fils\b")
+def _fils(match: Match) -> Decimal:
+    """A thousandth of a dinar."""
+    return signed(match, (_amount(match) if match["amount"] else 0) + Decimal(match["fils"]) / 1000)
 
 
 @_EN.rule(

@@ -1,24 +1,37 @@
-"""Replies of a simulated chat server, and a few skills to classify among."""
+"""Replies of a simulated chat server, and what it takes to ask it about the tool shed."""
 
 import json
 
-from storeops.sdk.classifier import Classification, Intent, Query, SlotSpec
+from storeops import Settings, StaticDirectory
+from storeops.builtin import builtin_pack
+from storeops.dialogue.commands import Start
+from storeops.dialogue.memory import Memory
+from storeops.dialogue.stack import Stack
+from storeops.language.vocabulary import Vocabulary
+from storeops.sdk.classifier import Classification
+from storeops.sdk.registry import Registry
+from storeops.understanding.finding import Finder
+from storeops.understanding.interpreter import Hearing, Interpretation
 from tests.local_http import Answer
+from tests.toolshed import STAFF, do, toolshed
+from tests.workbench import NOW
 
-PRODUCTS = SlotSpec("products", "The products named.", many=True)
-INTENTS = (
-    Intent("restock", "Orders more.", "Asks what is left.", (PRODUCTS, SlotSpec("quantity", "How many."))),
-    Intent("query_stock", "Asks what is left.", slots=(PRODUCTS, SlotSpec("on_date", "The day."))),
-    Intent("decide", "Rules on a request.", slots=(SlotSpec("decision", "Which way.", choices=("yes", "no")),)),
-)
-STOCK = {"intent": "query_stock", "slots": {"products": ["rice"]}}
+REGISTRY = Registry([builtin_pack(None, StaticDirectory(STAFF)), toolshed()], [])
 
 
-def query(text="how much rice is left?", intents=INTENTS, **more):
-    return Query(text, text.lower(), intents, **more)
+def starts(skill, **slots):
+    return {"commands": [do("start", skill, **slots)]}
 
 
-def says(content=STOCK, finish_reason="stop", usage=None, **message):
+COUNT = starts("tool_count", tools=["rakes"])
+
+
+def hearing(text="how many rakes are left?", last=None, tokens=0):
+    finder = Finder(REGISTRY, Settings(), lambda: Vocabulary(""), STAFF[0], NOW)
+    return Hearing(finder.find(text), Stack(REGISTRY.skills, text, last), Memory(tokens=tokens), finder)
+
+
+def says(content=COUNT, finish_reason="stop", usage=None, **message):
     text = json.dumps(content) if isinstance(content, dict) else content
     choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish_reason}
     return Answer({"choices": [choice], "usage": usage})
@@ -33,11 +46,11 @@ def data_of(request):
 
 
 class Embedded:
-    def __init__(self, intent="restock", confidence=0.3, rival=None, ranking=()):
-        self.guess = Classification(intent=intent, confidence=confidence, rival=rival, source="embedded")
-        self.ranking = ranking
+    def __init__(self, intent="tool_count", confidence=0.3, is_plain=True, ranking=()):
+        by = Classification(intent=intent, confidence=confidence, source="embedded")
+        self.guess, self.ranking = Interpretation([Start(intent)] if intent else [], by, is_plain=is_plain), ranking
 
-    def classify(self, _query):
+    def interpret(self, _hearing):
         return self.guess
 
     def rank(self, _pattern):

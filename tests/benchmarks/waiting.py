@@ -10,13 +10,13 @@ import click
 
 from storeops import Settings
 from tests.benchmarks.measuring import database_kinds, empty_database, print_table
-from tests.chat_server import says
+from tests.chat_server import says, starts
 from tests.local_http import local_server
 from tests.stores import open_demo
 
 WAIT_SECONDS = 0.5
 QUESTION = "how many Fizzvale Lemon Soda are left?"
-INTENT = {"intent": "inventory_query_stock", "slots": {"products": ["Fizzvale Lemon Soda"]}}
+COMMANDS = starts("inventory_query_stock", products=["Fizzvale Lemon Soda"])
 
 
 def serve_model(pipe, waiting):
@@ -26,7 +26,7 @@ def serve_model(pipe, waiting):
         time.sleep(WAIT_SECONDS)
         with waiting.get_lock():
             waiting.value -= 1
-        return says(INTENT)
+        return says(COMMANDS)
 
     with local_server() as server:
         server.respond = respond

@@ -12,7 +12,7 @@ from storeops.messages.outbox import Outbox
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current, upgrade
 from storeops_migrations import VERSION_TABLE
-from tests.chat_server import fails, says
+from tests.chat_server import fails, says, starts
 from tests.conftest import scratch_database
 from tests.local_http import Answer, local_server
 from tests.messages.test_notifiers import mail_server, message, smtp
@@ -48,7 +48,7 @@ def test_a_new_database_with_nothing_optional_is_healthy(sqlite_url):
 
 def test_services_are_checked_even_when_the_database_is_down(server, tmp_path):
     vectors = Answer({"data": [{"index": 0, "embedding": [0.6, 0.8]}]})
-    server.respond = lambda request: vectors if "embeddings" in request.target else says({"intent": "weather"})
+    server.respond = lambda request: vectors if "embeddings" in request.target else says(starts("weather"))
     urls = {"LLM__BASE_URL": server.url, "EMBEDDING__BASE_URL": server.url, "EMBEDDING__MODEL": "e"}
     result, marks = examine(f"sqlite:///{tmp_path}/absent/store.db", **urls)
     assert (result.exit_code, marks["database"], marks["llm"], marks["embedding"]) == (1, "FIX", "ok", "ok")

@@ -6,12 +6,15 @@ import jsonschema
 import pytest
 from click.testing import CliRunner
 
-from storeops import Classification, InvalidInput
+from storeops import Classification, InvalidInput, Settings
 from storeops.cli import storeops
 from storeops.evals import Case, evaluate
 from storeops.testing import ScriptedClassifier
-from storeops.understanding.llm.prompt import intent_prompt
+from tests.chat_server import says
+from tests.local_http import local_server
 from tests.stores import open_demo, open_store, talk
+from tests.toolshed import do, open_shed
+from tests.workbench import say
 
 JARGON = "run a code nine"
 """One shop's own name for the expiry check, which no example could have taught."""
@@ -47,6 +50,7 @@ def test_a_misread_utterance_is_read_rightly_after_feedback_and_review(assistant
 
     assistant.feedback.review(bad.turn_id, intent="inventory_expiring", user_id="regional")
     assert assistant.feedback.bad_cases() == []
+    assistant.warm_up()
     for text in (JARGON, "Run a code nine please"):
         reply = ask(assistant, text)
         assert (reply.skill, reply.outcome) == ("inventory_expiring", "answered")
@@ -80,7 +84,7 @@ def test_the_loop_from_the_command_line(demo_url, tmp_path):
     (cases := tmp_path / "reviewed.jsonl").write_text(run("feedback", "export"), "utf-8")
     assert "1 of 1 cases pass" in run("eval", cases)
     chat = json.loads(run("feedback", "export", "--format", "chat"))
-    assert json.loads(chat["messages"][-1]["content"])["request"]["intent"] == "inventory_expiring"
+    assert json.loads(chat["messages"][-1]["content"])["commands"][0]["skill"] == "inventory_expiring"
 
 
 def test_bad_cases_are_the_marked_then_the_newest_doubtful(database_url):
@@ -106,24 +110,21 @@ def test_bad_cases_are_the_marked_then_the_newest_doubtful(database_url):
         assert assistant.audit.verify().ok
 
 
-def test_a_fine_tuning_line_is_the_real_prompt_with_an_answer_that_meets_its_schema(demo_url):
-    classifier = ScriptedClassifier()
-    with open_store(demo_url, classifier=classifier) as assistant:
-        turn_id = ask(assistant, "pull D001 and D002").turn_id
-        assistant.feedback.review(turn_id, intent="oos", user_id="regional")
-        assistant.feedback.review(turn_id, intent="product_delist", user_id="regional")
-        (line,) = assistant.feedback.fine_tuning()
-    query = classifier.queries[0]
-    prompt = intent_prompt(query, query.intents)
-    system, user, answer = json.loads(line)["messages"]
-    assert system == {"role": "system", "content": prompt.system}
-    assert user == {"role": "user", "content": prompt.user}
+def test_a_fine_tuning_line_is_the_real_prompt_with_an_answer_that_meets_its_schema():
+    with local_server() as server:
+        server.script(says({"commands": [do("unsupported")]}))
+        with open_shed(settings=Settings(classifier="llm", llm={"base_url": server.url, "model": "m"})) as assistant:
+            turn_id = say(assistant, "bin the rake and the ladder").turn_id
+            assistant.feedback.review(turn_id, intent="oos", user_id="warden")
+            assistant.feedback.review(turn_id, intent="tool_scrap", user_id="warden")
+            (line,) = assistant.feedback.fine_tuning()
+    *prompt, answer = json.loads(line)["messages"]
+    sent = server.requests[0].json
+    assert prompt == sent["messages"]
     content = json.loads(answer["content"])
-    jsonschema.validate(content, prompt.schema)
-    assert (content["request"]["intent"], content["request"]["slots"]["products"]) == (
-        "product_delist",
-        ["D001", "D002"],
-    )
+    jsonschema.validate(content, sent["response_format"]["json_schema"]["schema"])
+    [command] = content["commands"]
+    assert (command["skill"], command["slots"]["tools"]) == ("tool_scrap", ["rake", "ladder"])
 
 
 def test_a_phone_number_in_a_comment_is_not_kept(scripted):

@@ -4,7 +4,7 @@ import pytest
 
 from storeops import Settings
 from storeops.evals import evaluate
-from tests.chat_server import says
+from tests.chat_server import says, starts
 from tests.evals.test_evals import ASK_STOCK, STOCK, case, turn
 from tests.local_http import local_server
 from tests.stores import open_store
@@ -15,7 +15,7 @@ OUTAGE = {"model": "timeout"}
 @pytest.fixture
 def server():
     with local_server() as server:
-        answer = {"intent": "inventory_query_stock", "slots": {"products": ["D001"]}}
+        answer = starts("inventory_query_stock", products=["D001"])
         server.script(says(answer, usage={"prompt_tokens": 900, "completion_tokens": 20}))
         yield server
 

@@ -9,7 +9,7 @@ from storeops import InvalidInput, Settings
 from storeops.storage.tables import log, prompts
 from storeops.testing import ScriptedClassifier
 from storeops_skills.exchange import import_tables
-from tests.chat_server import says
+from tests.chat_server import says, starts
 from tests.local_http import local_server
 from tests.stores import open_store, talk
 from tests.workbench import rows
@@ -83,7 +83,7 @@ def test_a_document_is_limited_by_its_unpacked_size(assistant, bomb, name):
 
 def test_a_read_turn_stores_under_4_kb_however_long_its_conversation_and_its_prompt_is_stored_once(demo_url):
     with local_server() as server:
-        server.script(says({"intent": "inventory_query_stock", "slots": {"products": ["D004"]}}))
+        server.script(says(starts("inventory_query_stock", products=["D004"])))
         settings = Settings(
             classifier="llm", llm={"base_url": server.url, "model": "mock", "conversation_tokens": 10**9}
         )

@@ -14,8 +14,8 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from storeops import Call, Settings, read_tool
-from storeops.understanding.llm.chain import classifier_from
-from tests.chat_server import Embedded, query, says
+from storeops.understanding.llm.chain import Chain
+from tests.chat_server import REGISTRY, Embedded, hearing, says
 from tests.local_http import local_server
 from tests.workbench import Ledger, bench, confirm, posting_to, reading, say
 
@@ -65,13 +65,13 @@ def test_a_models_span_follows_the_conventions_for_generative_ai(spans):
     with local_server() as server:
         server.script(says(usage={"prompt_tokens": 90, "completion_tokens": 7}))
         settings = Settings(classifier="llm", llm={"base_url": server.url, "model": "m", "provider": "openai"})
-        with closing(classifier_from(settings, Embedded())) as classifier:
-            classifier.classify(query())
+        with closing(Chain(settings, REGISTRY, Embedded)) as chain:
+            chain.interpret(hearing())
     assert dict(spans("model")[0].attributes) == {
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "openai",
         "gen_ai.request.model": "m",
-        "gen_ai.request.max_tokens": 512,
+        "gen_ai.request.max_tokens": 2048,
         "gen_ai.output.type": "json",
         "gen_ai.response.finish_reasons": ("stop",),
         "gen_ai.usage.input_tokens": 90,

@@ -14,10 +14,10 @@ from jsonschema import Draft202012Validator
 from storeops import Reply, Settings
 from storeops.cli import storeops
 from storeops.evals.metrics import Share
-from storeops.understanding.llm.chain import relevance_judge
 from storeops.understanding.llm.meter import Meter, metering
 from storeops.understanding.llm.profiles import profile_for
-from storeops.understanding.llm.schema import schema_for
+from storeops.understanding.llm.prompt import offered_by, prompt_for
+from storeops.understanding.llm.relevance import relevance_judge
 from tests.acceptance import by_case, play, shown, unlisted_writes
 from tests.conftest import OWN_SETTINGS
 from tests.proposals import broken_promises, writes_in
@@ -110,7 +110,7 @@ def test_the_server_keeps_to_the_schema(played, settings, acceptance):
     if profile_for(settings.llm).json_mode != "schema":
         pytest.skip("this server takes no schema")
     with open_store(acceptance[0]) as assistant:
-        validator = Draft202012Validator(schema_for(assistant._services.registry.intents))
+        validator = Draft202012Validator(prompt_for({}, offered_by(assistant._services.registry)).schema)
     for _, found in answers_in(played):
         validator.validate(json.loads(found.calls[-1].output))
 

@@ -17,7 +17,7 @@ from storeops.web.console.charts import by_day
 from storeops.web.console.diagram import diagram
 from storeops.web.console.page import STRINGS
 from storeops.web.console.prose import Table, blocks, unbroken
-from tests.chat_server import says
+from tests.chat_server import says, starts
 from tests.local_http import local_server
 from tests.stores import open_store, talk
 from tests.web.serving import LOSS, STOCK, logged, on_hand, save_report, soup
@@ -119,7 +119,7 @@ def test_an_altered_log_is_reported(site):
 
 def test_a_trace_shows_the_prompt_that_a_model_was_sent(serve, demo_url):
     with local_server() as model:
-        model.script(says({"intent": "inventory_low_stock", "slots": {}}))
+        model.script(says(starts("inventory_low_stock")))
         settings = Settings(classifier="llm", llm={"base_url": model.url, "model": "simulated"})
         with open_store(demo_url, settings=settings) as assistant:
             turn_id = talk(assistant, "What is running low?").turn_id

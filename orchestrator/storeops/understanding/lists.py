@@ -1,6 +1,6 @@
 """A list of codes, as a scanner pastes them. Code reads the lines, and an interpreter only what is said of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -68,7 +68,7 @@ def _with_rows(command: c.Command, rows: list[list[Mention]], hearing: Hearing) 
     return replace(command, words="") if isinstance(command, c.Start) else command
 
 
-def _value(slot: Slot, row: list[Mention], read: list[c.Value]) -> c.Value:
+def _value(slot: Slot, row: list[Mention], read: Sequence[c.Value]) -> c.Value:
     code = Span(row[0].text, "", row[0].start)
     if len(slot.fields) < 2:
         return code

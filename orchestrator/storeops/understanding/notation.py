@@ -27,7 +27,7 @@ _MOST_PLACES = 50
 
 class Malformed(ValueError):
     def __init__(self, problem: str, name: str = "") -> None:
-        """`name` is the skill or slot that does not exist."""
+        """`name` is the skill or slot at fault."""
         super().__init__(problem)
         self.name = name
 
@@ -141,6 +141,8 @@ def given_to(skill: Skill, slots: Mapping[str, Any]) -> tuple[dict[str, list[Val
             given.setdefault(role.slot.name, []).extend(filter(None, (_value(role.slot, item) for item in items)))
     for name, columns in loose.items():
         rows = range(max(map(len, columns.values())))
+        if any(len(column) not in (1, len(rows)) for column in columns.values()):
+            raise Malformed(f'"{name}" must be a list of records.', name)
         given.setdefault(name, []).extend({f: col[min(at, len(col) - 1)] for f, col in columns.items()} for at in rows)
     return {name: values for name, values in given.items() if values}, switched_off
 
@@ -162,12 +164,12 @@ def _span(slot: Slot, item: Any) -> Span:
     if isinstance(item, Mapping) and item.keys() == {"start", "end"}:  # A period, as a reply gives it.
         item = f"{item['start']} to {item['end']}"
     if isinstance(item, Mapping | list):
-        raise Malformed(f'"{slot.name}" must hold words from the message.')
+        raise Malformed(f'"{slot.name}" must hold words from the message.', slot.name)
     words = json.dumps(item) if isinstance(item, bool) else str(item).strip()
     if slot.choices:
         if choice := match_name(words, slot.choices):
             return Span(choice)
-        raise Malformed(f'"{slot.name}" must be one of {", ".join(slot.choices)}.')
+        raise Malformed(f'"{slot.name}" must be one of {", ".join(slot.choices)}.', slot.name)
     sense, colon, rest = words.partition(":")
     return Span(rest.strip(), sense) if colon and sense in (*slot.senses, EARLIER, ALL) else Span(words)
 

@@ -10,7 +10,7 @@ from storeops.core.reply import Outcome
 from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.understanding.llm.prompt import command_prompt, offered_by
-from storeops.understanding.notation import write_command
+from storeops.understanding.llm.schema import in_schema_form
 
 _NOT_AN_OPENING = (Outcome.DONE, Outcome.CANCELLED, Outcome.FAILED, Outcome.AWAITING_APPROVAL)
 
@@ -42,7 +42,7 @@ def as_chat(services: Services, example: Row[Any]) -> str:
     commands, remarks = services.interpreters.embedded().as_skill(hearing, example.intent)
     prompt = command_prompt(hearing, offered_by(services.registry))
     asides = [remark.words for remark in remarks if remark.words != hearing.said.original]
-    answer = {"commands": list(map(write_command, commands)), "remarks": asides}
+    answer = in_schema_form(commands, asides, services.registry.skills)
     contents = {"system": prompt.system, "user": prompt.user, "assistant": json.dumps(answer, ensure_ascii=False)}
     messages = [{"role": role, "content": content} for role, content in contents.items()]
     return json.dumps({"messages": messages}, ensure_ascii=False)

@@ -16,6 +16,7 @@ from storeops.understanding.notation import Malformed, match_name, read_answer
 
 # Numbers stay as written, so that 19.90 is still found in the user's text.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+_KEYS = ("do", "skill", "slots", "words", "only_asks", "cannot", "place", "name", "which", "but", "skills", "topic")
 _NOT_JSON = (ValueError, RecursionError)
 
 
@@ -25,7 +26,7 @@ class Unusable(ModelError):
 
 def read_commands(text: str, skills: Mapping[str, Skill]) -> tuple[list[Command], list[Span]]:
     try:
-        return read_answer(_object_with("commands", text), skills)
+        return read_answer(_forgiven(_object_with("commands", text)), skills)
     except Malformed as error:
         raise Unusable(str(error)) from None
 
@@ -35,6 +36,30 @@ def read_relevance(text: str) -> bool:
     if verdict is None:
         raise Unusable('"relevant" must be true or false.')
     return verdict in ("true", "yes")
+
+
+def _forgiven(answer: dict[str, Any]) -> dict[str, Any]:
+    """The slips of form that models make where no schema binds them."""
+    written = _unquoted(answer["commands"])
+    commands = [written] if isinstance(written, dict) else written
+    return answer | {"commands": list(map(_tidied, commands))} if isinstance(commands, list) else answer
+
+
+def _tidied(command: Any) -> Any:
+    if not isinstance(command, dict):
+        return command
+    own = {known: value for key, value in command.items() if (known := match_name(key, _KEYS))}
+    beside = {key: value for key, value in command.items() if not match_name(key, _KEYS)}
+    slots = _unquoted(own.get("slots", beside))
+    return own | {"slots": {name: _unquoted(v) for name, v in slots.items()} if isinstance(slots, dict) else slots}
+
+
+def _unquoted(value: Any) -> Any:
+    """A list, an object or null that was written inside a string."""
+    if isinstance(value, str) and (value == "null" or value.startswith(("[", "{"))):
+        with suppress(*_NOT_JSON):
+            return _DECODER.decode(value)
+    return value
 
 
 def _object_with(key: str, text: str) -> dict[str, Any]:

@@ -78,7 +78,6 @@ class Moves:
                 name = self.caller.member.name
                 return self._end(Outcome.ANSWERED, Say(f"on_{reading.move}", skills=self._skill_names(), name=name))
             case Move.OUT_OF_SCOPE if any(reading.topics):
-                draft.unused += reading.declined
                 return self._end(Outcome.OUT_OF_SCOPE, Say("declined_all", parts=list(_declined(reading))))
             case Move.OUT_OF_SCOPE | Move.UNCLEAR:
                 self._count_miss()

@@ -56,7 +56,9 @@ class Trials:
     def of(self, files):
         """`files` gives the texts of each intent's example files. Picks need options, and are left out."""
         for intent, texts in files.items():
-            lines = (line for text in texts for line in parse(intent, text)) if intent not in (ANY_SKILL, "pick") else ()
+            lines = (
+                (line for text in texts for line in parse(intent, text)) if intent not in (ANY_SKILL, "pick") else ()
+            )
             yield from (self._trial(line) for line in lines if not line[0].is_plain or not line[0].marks)
 
     def _trial(self, line):

@@ -17,9 +17,6 @@ from storeops.core.settings.embedded import EmbeddedSettings
 
 logger = logging.getLogger("storeops")
 
-# These apply a model and have no part in training it.
-_NOT_THE_METHOD = ("cache.py", "evaluation.py", "interpreter.py", "readings.py")
-
 
 class Storable(Protocol):
     def write(self, file: IO[bytes]) -> None: ...
@@ -33,9 +30,9 @@ class ModelCache:
         self._folder = settings.cache_dir or platformdirs.user_cache_path("storeops")
         self._keep = settings.cached_models
 
-    def path(self, *inputs: object) -> Path:
-        """Where the model that is trained from these inputs belongs."""
-        digest = sha256(json.dumps(inputs).encode() + _method())
+    def path(self, method: tuple[str, ...], *inputs: object) -> Path:
+        """Where the model belongs that the modules of `method` train from these inputs."""
+        digest = sha256(json.dumps(inputs).encode() + _source(method))
         return self._folder / f"intents-{digest.hexdigest()[:32]}.npz"
 
     def load(self, path: Path, read: Callable[[IO[bytes]], Trained]) -> Trained | None:
@@ -69,7 +66,6 @@ class ModelCache:
 
 
 @cache
-def _method() -> bytes:
-    """The source is part of a model's name, so that no change to the method can meet a stale model."""
-    sources = sorted((file for file in files(__package__).iterdir() if file.name.endswith(".py")), key=str)
-    return b"".join(file.read_bytes() for file in sources if file.name not in _NOT_THE_METHOD)
+def _source(method: tuple[str, ...]) -> bytes:
+    """It is part of a model's name, so that no change to the method can meet a stale model."""
+    return b"".join(files(__package__).joinpath(f"{module}.py").read_bytes() for module in method)

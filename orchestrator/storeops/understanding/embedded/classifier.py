@@ -20,6 +20,7 @@ logger = logging.getLogger("storeops")
 Examples = Mapping[str, Sequence[str]]
 """Patterns by the name of their intent."""
 
+_METHOD = ("calibration", "features", "model", "spelling", "training", "variants")
 _SOURCE = "embedded"
 _PATTERNS_KEPT = 1024
 _NO_EMBEDDING = np.zeros(0, np.float32)
@@ -83,7 +84,7 @@ class EmbeddedClassifier:
 
     def _path(self, embedder: Embedder | None) -> Path:
         inputs = self._examples, self._held_out, embedder and embedder.name, self._settings.outside_share
-        return ModelCache(self._settings).path(*inputs)
+        return ModelCache(self._settings).path(_METHOD, *inputs)
 
     def _model(self, embedder: Embedder | None) -> Model:
         name = embedder.name if embedder else None

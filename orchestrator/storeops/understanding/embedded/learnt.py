@@ -18,6 +18,7 @@ from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.finding import Finder
 
 progress = logging.getLogger("storeops.training")
+_METHOD = ("../examples", "filling", "forms", "lessons", "names", "ranker", "sentence", "spans", "splitting")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def learn(
     settings: EmbeddedSettings,
 ) -> Learnt:
     cache = ModelCache(settings)
-    path = cache.path(files, forms.outline, settings.outside_share)
+    path = cache.path(_METHOD, files, forms.outline, settings.outside_share)
     if learnt := cache.load(path, Learnt.read):
         return learnt
     from storeops.understanding.embedded.lessons import Lessons

@@ -21,7 +21,7 @@ _SIZE = 1 << 22
 _SHIFT = np.uint32(32 - 22)
 _SCRAMBLE = np.uint32(2654435761)
 _EPOCHS, _BATCHES = 10, 12
-_STEP, _DAMPING, _DECAY = 0.35, 1.0, 0.004
+_STEP, _DAMPING, _DECAY = 0.2, 0.1, 0.015
 
 
 class Lesson(NamedTuple):

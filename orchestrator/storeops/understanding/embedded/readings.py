@@ -15,7 +15,7 @@ from storeops.language.mention import Candidate
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.sdk.slot import EARLIER
 from storeops.sdk.slot_types import Text
-from storeops.understanding.embedded.filling import Filled, fill
+from storeops.understanding.embedded.filling import Filled, Filler
 from storeops.understanding.embedded.forms import FOLLOW_UP, PICK, Forms
 from storeops.understanding.embedded.ranker import Ranker
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
@@ -97,12 +97,12 @@ class Readings:
             return _EXPECTED if self._options() else _OUT_OF_PLACE
         if intent in (FOLLOW_UP, "more") and not (stack.last or stack.parked):
             return _OUT_OF_PLACE
-        is_expected = stack.is_open if intent in (FOLLOW_UP, "cancel") else intent == "resume" and stack.parked
-        return _EXPECTED if is_expected else 1
+        expected = {FOLLOW_UP: stack.last, "cancel": stack.is_open, "hold": stack.is_open, "resume": stack.parked}
+        return _EXPECTED if expected.get(intent) else 1
 
     def _fill(self, skill: str, *, is_follow_up: bool, asked: str = "") -> Filled:
         roles, original = self.forms.fillable[skill], self.hearing.said.original
-        return fill(self.ranker, roles, self.sentence, original, is_follow_up=is_follow_up, asked=asked)
+        return Filler(self.ranker, roles, self.sentence, original, is_follow_up, asked).fill()
 
     def _as_request(self, skill: str, odds: float) -> Candidacy:
         stack, roles, filled = self.hearing.stack, self.forms.fillable[skill], self._fill(skill, is_follow_up=False)

@@ -19,13 +19,15 @@ from storeops_skills.backends import (
     Costing,
     Fulfilment,
     Inventory,
+    Ledger,
     Orders,
     Promotions,
+    Reordering,
     Rescheduling,
     Sales,
     Shelf,
 )
-from storeops_skills.inventory import adjusting, moving, questions
+from storeops_skills.inventory import adjusting, movements, questions, reorder_points, returning, transferring
 from storeops_skills.language.claims import find_claims
 from storeops_skills.language.resolvers import CatalogueNames, OrderIds
 from storeops_skills.orders.cancelling import order_cancel
@@ -37,6 +39,8 @@ from storeops_skills.products import listing, looking_up
 from storeops_skills.promotions.membership import promotion_enroll, promotion_withdraw
 from storeops_skills.promotions.questions import promotion_query
 from storeops_skills.promotions.rescheduling import promotion_reschedule
+from storeops_skills.purchases import amending, ordering, receiving, suggesting
+from storeops_skills.purchases.questions import purchase_query
 from storeops_skills.roles import ROLES, may_approve
 from storeops_skills.settings import RetailSettings
 from storeops_skills.shop import Shop
@@ -49,9 +53,15 @@ NEEDS = {
     questions.inventory_expiring: (Batches,),
     questions.inventory_overstock_risk: (Sales,),
     adjusting.inventory_adjust_stock: (Inventory,),
-    moving.inventory_replenish: (Inventory,),
-    moving.inventory_receive: (Inventory,),
-    moving.inventory_transfer: (Inventory,),
+    ordering.inventory_replenish: (Inventory,),
+    receiving.inventory_receive: (Inventory,),
+    transferring.inventory_transfer: (Inventory,),
+    returning.inventory_return: (Inventory,),
+    movements.inventory_movements: (Inventory, Ledger),
+    purchase_query: (Inventory, Ledger),
+    amending.purchase_amend: (Inventory, Ledger),
+    suggesting.inventory_suggest_order: (Inventory, Reordering),
+    reorder_points.inventory_set_reorder_point: (Inventory, Reordering),
     looking_up.product_query: (Shelf,),
     looking_up.product_recommend: (Shelf, Inventory),
     listing.product_list: (Shelf, Inventory),

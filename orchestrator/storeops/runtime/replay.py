@@ -69,8 +69,22 @@ def _compared(new_turn: NewTurn, request: Request, memory: str, body: Body) -> I
         yield "tape", "played to its end", "The code ended before its tape did."
     yield "transitions", _steps(body["transitions"]), _steps(turn.trail.transitions)
     recorded = Reply.model_validate(body["reply"]).model_dump(mode="json")
-    for field, value in reply.model_dump(mode="json").items():
+    replayed = reply.model_dump(mode="json")
+    then, now = recorded["data"].get("change"), replayed["data"].get("change")
+    if then and then != now and then == _as_far_as(then, now):
+        # A later release has given the change more fields, and with them another digest.
+        replayed["data"] |= {name: recorded["data"].get(name) for name in ("change", "confirmation_id")}
+    for field, value in replayed.items():
         yield f"reply.{field}", recorded[field], value
+
+
+def _as_far_as(shape: Any, value: Any) -> Any:
+    """The value without the keys that `shape` lacks."""
+    if isinstance(shape, dict) and isinstance(value, dict):
+        return {name: _as_far_as(shape[name], inner) for name, inner in value.items() if name in shape}
+    if isinstance(shape, list) and isinstance(value, list) and len(shape) == len(value):
+        return list(map(_as_far_as, shape, value))
+    return value
 
 
 def _steps(transitions: Sequence[Any]) -> list[str]:

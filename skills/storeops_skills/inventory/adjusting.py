@@ -1,71 +1,225 @@
 """Losses and counts."""
 
+from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from storeops import Answer, Change, Proposal, Question, Reader, Say, Verdict, Writer, skill
-from storeops.slots import Choice
-from storeops_skills.inventory.quantities import Quantity, in_base_units, overdraft, stock_of
-from storeops_skills.inventory.tools import inventory_adjust, inventory_get_stock
-from storeops_skills.language.slots import Line, Lines
-from storeops_skills.products.tools import product_get, product_get_costs
-from storeops_skills.records import Move
+from storeops import Answer, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops.slots import Choice, Mention, Slot
+from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
+from storeops_skills.inventory.ledger import inventory_get_batches
+from storeops_skills.inventory.quantities import (
+    Asked,
+    Quantity,
+    added_up,
+    ask_how_many,
+    measured,
+    overdraft,
+    quantity_of,
+    settle_lines,
+    stock_of,
+    too_many,
+    unmeasured,
+)
+from storeops_skills.inventory.tools import inventory_get_stock
+from storeops_skills.inventory.writes import inventory_adjust
+from storeops_skills.language.slots import Chosen, Excluded, Line, Lines
+from storeops_skills.products.tools import product_get_costs, products_by_sku
+from storeops_skills.records import Entry
+from storeops_skills.sets import expand
 
 Kind = Literal["loss", "surplus", "count"]
+Reason = Literal["expired", "damaged", "stolen", "own_use"]
+
+
+class BatchDate(Slot):
+    """The 14th may be the last or the next, so both are given, and the batches settle which."""
+
+    def value(self, held: list[Mention]) -> Any:
+        return [held[0].value[reading][1] for reading in ("past", "future")]
+
+
+class DatedLine(Line):
+    expires: list[date] = []
 
 
 class Adjusted(Quantity):
     kind: Kind
     delta: Decimal
     """A count is kept as its difference, so that what is sold before approval is not counted back in."""
+    expires: date | None = None
 
 
-class Adjustment(Change):
+class Adjustment(StockChange):
     lines: list[Adjusted]
+    reason: Reason | None = None
+    is_sweeping: bool = False
+    """Whether the records gave the quantities, as for all that has expired."""
+
+    def writes(self) -> list[Write]:
+        entries = [
+            Entry(sku=line.sku, on_hand=line.delta, kind="loss", reason=self.reason or "", expires=line.expires)
+            if line.kind == "loss"
+            else Entry(sku=line.sku, on_hand=line.delta, kind="count")
+            for line in self.lines
+            if line.delta
+        ]
+        return [Write(tool=inventory_adjust.name, entries=entries)]
 
     def check(self, reader: Reader) -> Verdict:
         stock = stock_of(reader, self.lines)
-        refusal = overdraft(self.lines, [-line.delta for line in self.lines], stock)
-        rows = list(zip(self.lines, stock, strict=True))
+        net = self.writes()[0].net("on_hand")
+        if refusal := overdraft(self.lines, [-net.get(line.sku, Decimal(0)) for line in self.lines], stock):
+            return refusal
+        rows, held = [], {each.sku: each.on_hand for each in stock}
+        for line in self.lines:
+            rows.append((line, held[line.sku]))
+            held[line.sku] += line.delta
         # Sales since a count are harmless, but a colleague's count of the same shelf would be booked twice.
         moved = [
-            (line, held) for line, held in rows if line.kind == "count" and line.amount - line.delta != held.on_hand
+            (line, had) for line, had in rows if line.kind == "count" and line.delta and line.amount - line.delta != had
         ]
         caution = Say("moved_since_count", rows=moved) if moved else None
-        return refusal or Proposal("proposal", self._approval(reader), caution, rows=rows)
+        return Proposal("proposal", self.approval(reader)[0], caution, rows=rows, reason=self.reason)
 
     def commit(self, writer: Writer) -> Answer:
-        writer.write(inventory_adjust([Move(sku=line.sku, on_hand=line.delta) for line in self.lines]))
-        return Answer("done", lines=self.lines)
+        self.book(writer)
+        return Answer("done", lines=[line for line in self.lines if line.delta])
 
-    def _approval(self, reader: Reader) -> Say | None:
-        if not reader.may("stock.manage"):
-            return Say("by_clerk")
-        costs = reader.read(product_get_costs([line.sku for line in self.lines]))
-        lost = sum(-line.delta * costs.get(line.sku, Decimal(0)) for line in self.lines if line.delta < 0)
-        limit = reader.settings.loss_approval_cost
-        return Say("large_loss", lost=lost, limit=limit) if lost > limit else None
+    def approval(self, reader: Reader) -> tuple[Say | None, None]:
+        return approval_for_loss(reader, [(line.sku, line.delta) for line in self.lines]), None
+
+    def in_place_of(self, reader: Reader, earlier: Self) -> Self:
+        counted = {line.sku: line.amount - line.delta for line in earlier.lines if line.kind == "count"}
+        booked, lines = earlier.writes()[0].net("on_hand"), []
+        for line in self.lines:
+            if line.kind != "count":
+                lines.append(line)
+            elif line.sku in counted:  # Against the records as they were, whatever has been sold since.
+                lines.append(line.model_copy(update={"delta": line.amount - counted[line.sku]}))
+            else:
+                lines.append(line.model_copy(update={"delta": line.delta + booked.get(line.sku, 0)}))
+        named = {line.sku for line in self.lines}
+        swept = [line for line in earlier.lines if self.is_sweeping and line.sku not in named]
+        return self.model_copy(update={"lines": [*swept, *lines]})
+
+
+def approval_for_loss(reader: Reader, deltas: Sequence[tuple[str, Decimal]]) -> Say | None:
+    if not reader.may("stock.manage"):
+        return Say("by_clerk")
+    costs = reader.read(product_get_costs([sku for sku, _ in deltas]))
+    lost = sum(-delta * costs.get(sku, Decimal(0)) for sku, delta in deltas if delta < 0)
+    limit = reader.settings.loss_approval_cost
+    return Say("large_loss", lost=lost, limit=limit) if lost > limit else None
+
+
+_LINES = Lines(
+    "loss: this many are gone; count: this many are there; surplus: this many extra were found",
+    senses=get_args(Kind),
+    needs_quantity=False,
+    kinds=("product", "category", "brand", "supplier"),
+    expires=BatchDate("period", description="the date on the batch, if one is named"),
+)
+_ALL_OF = Choice("with no quantity. expired: all that is past its date; stock: the lot, or with count, none is left")
 
 
 @skill(
     "stock.adjust",
-    tools=[product_get, product_get_costs, inventory_get_stock, inventory_adjust],
+    tools=[*BOOKING_READS, product_get_costs, inventory_get_batches, inventory_adjust],
     change=Adjustment,
     covers=["inventory_query_stock", "inventory_expiring"],
 )
 def inventory_adjust_stock(
     reader: Reader,
-    lines: Annotated[list[Line], Lines(senses=get_args(Kind), kinds=["product"])],
-    kind: Annotated[Kind | None, Choice("loss: this many are gone; count: this many are there")] = None,
+    lines: Annotated[list[DatedLine], _LINES] | None = None,
+    kind: Annotated[Kind | None, Choice("what the quantities are, where none of them says")] = None,
+    reason: Annotated[Reason | None, Choice("why the goods were lost")] = None,
+    all_of: Annotated[Literal["expired", "stock"] | None, _ALL_OF] = None,
+    excluded: Excluded | None = None,
 ) -> Say | Adjustment:
-    kinds = [kind or (line.quantity and line.quantity.sense) or None for line in lines]
-    quantities = in_base_units(reader, lines, zero_allowed=not {"loss", "surplus"} & set(kinds))
-    if isinstance(quantities, Question):
-        return quantities
-    if None in kinds:
-        return Question("ask_kind", "kind", lines=quantities)
+    bare = unmeasured(lines)
+    if (bare and not all_of) or (not lines and all_of != "expired"):
+        return ask_how_many(reader, bare)
+    usual = kind or ("loss" if reason or all_of == "expired" else "")
+    asked = measured(reader, lines, excluded, zero_allowed=["count", ""] if usual in ("", "count") else ["count"])
+    if isinstance(asked, Say):
+        return asked
+    is_sweeping = bool(all_of and (bare or not lines or all_of == "expired"))
+    if is_sweeping and (bare or not lines):
+        swept = _expired(reader, bare, excluded) if all_of == "expired" else _the_lot(reader, bare, excluded, kind)
+        if isinstance(swept, Say):
+            return swept
+        typed = {each.quantity.sku for each in asked}
+        asked += [each for each in swept if each.quantity.sku not in typed]
+    if not asked:
+        return Answer("none_expired" if all_of == "expired" else "none_held" if all_of else "no_products")
+    if not usual and not all(each.sense for each in asked):
+        return Question("ask_kind", "kind", lines=added_up(each.quantity for each in asked if not each.sense))
+    adjusted = _adjusted(reader, [each._replace(sense=each.sense or usual) for each in asked])
+    if isinstance(adjusted, Say):
+        return adjusted
+    settle_lines(reader, adjusted)
+    if not any(line.delta for line in adjusted):
+        return Answer("agrees", lines=adjusted)
+    return Adjustment(lines=adjusted, reason="expired" if all_of == "expired" else reason, is_sweeping=is_sweeping)
+
+
+def _expired(reader: Reader, chosen: list[Chosen], excluded: list[Chosen] | None) -> list[Asked] | Say:
+    batches = reader.read(inventory_get_batches(expand(reader, chosen, excluded) if chosen or excluded else None))
+    if batches is None:
+        return Refusal("no_ledger")
+    return _from_records(reader, [(b.sku, b.quantity) for b in batches if b.expires < reader.today], "loss")
+
+
+def _the_lot(
+    reader: Reader, chosen: list[Chosen], excluded: list[Chosen] | None, kind: Kind | None
+) -> list[Asked] | Say:
+    stock = reader.read(inventory_get_stock([reader.store.id], expand(reader, chosen, excluded)))
+    if kind == "count":
+        return _from_records(reader, [(held.sku, Decimal(0)) for held in stock if held.on_hand], "count")
+    return _from_records(reader, [(held.sku, held.on_hand) for held in stock if held.on_hand > 0], "loss")
+
+
+def _from_records(reader: Reader, amounts: list[tuple[str, Decimal]], kind: Kind) -> list[Asked] | Say:
+    skus = [sku for sku, _ in amounts]
+    if refusal := too_many(reader, skus):
+        return refusal
+    products = products_by_sku(reader, skus)
+    return [
+        Asked(
+            quantity_of(products[sku], amount), products[sku], kind, DatedLine(product=Chosen(kind="product", id=sku))
+        )
+        for sku, amount in amounts
+    ]
+
+
+def _adjusted(reader: Reader, asked: list[Asked]) -> list[Adjusted] | Question | Refusal:
+    alike: dict[tuple[str, str, date | None], list[Quantity]] = {}
+    for each in asked:
+        batch = _batch_named(reader, each)
+        if isinstance(batch, Say):
+            return batch
+        alike.setdefault((each.quantity.sku, each.sense, batch), []).append(each.quantity)
+    totals = {key: added_up(quantities)[0] for key, quantities in alike.items()}
+    held = {stock.sku: stock.on_hand for stock in stock_of(reader, list(totals.values()))}
+    # In "2 broke and 10 are left", the count is of what the loss leaves.
+    lost = {sku for sku, kind, _ in totals if kind != "count"}
     adjusted = []
-    for quantity, its_kind, held in zip(quantities, kinds, stock_of(reader, quantities), strict=True):
-        deltas = {"loss": -quantity.amount, "surplus": quantity.amount, "count": quantity.amount - held.on_hand}
-        adjusted.append(Adjusted(**dict(quantity), kind=its_kind, delta=deltas[str(its_kind)]))
-    return Adjustment(lines=adjusted) if any(line.delta for line in adjusted) else Answer("agrees", lines=adjusted)
+    for (sku, kind, batch), total in sorted(
+        totals.items(), key=lambda item: item[0][1] == "count" and item[0][0] in lost
+    ):
+        delta = {"loss": -total.amount, "surplus": total.amount, "count": total.amount - held[sku]}[kind]
+        held[sku] += delta
+        adjusted.append(Adjusted(**dict(total), kind=kind, delta=delta, expires=batch))
+    return adjusted
+
+
+def _batch_named(reader: Reader, asked: Asked) -> date | Question | Refusal | None:
+    if asked.sense != "loss" or not isinstance(asked.line, DatedLine) or not asked.line.expires:
+        return None
+    batches = reader.read(inventory_get_batches([asked.quantity.sku]))
+    if not batches:
+        return None  # Nothing is dated, so the date is only why they were lost.
+    days = [batch.expires for batch in batches if batch.expires in asked.line.expires]
+    return days[0] if days else Question("no_such_batch", "lines", line=asked.quantity, batches=batches)

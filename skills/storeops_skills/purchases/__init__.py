@@ -1,0 +1,1 @@
+"""Orders from suppliers: what to order, the order, and its delivery."""

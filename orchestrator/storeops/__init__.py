@@ -5,7 +5,8 @@ Public are the names below, and those in the `__all__` of `storeops.evals`, `.re
 """
 
 from storeops.audit.checkpoint import Checkpoint
-from storeops.builtin.tools import history_search
+from storeops.builtin.awaiting import approvals_awaiting
+from storeops.builtin.tools import approval_waiting, history_search
 from storeops.core.directory import Directory, Member, StaticDirectory, Store
 from storeops.core.errors import (
     ConfigurationError,
@@ -82,6 +83,8 @@ __all__ = [
     "ToolTimeout",
     "Verdict",
     "Writer",
+    "approval_waiting",
+    "approvals_awaiting",
     "format_money",
     "from_environment",
     "history_search",

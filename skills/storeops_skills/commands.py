@@ -1,7 +1,9 @@
-"""The pack's commands: import, export and demo. What they need is imported when they run."""
+"""The pack's commands: import, export, brief and demo. What they need is imported when they run."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +59,37 @@ def export(assistant: Opener, /, folder: Path) -> None:
 
     counts = export_tables(assistant(), folder)
     click.echo(f"Rows exported to {folder}: {', '.join(f'{table} {rows}' for table, rows in counts.items())}.")
+
+
+@click.command()
+@click.option("--role", "roles", multiple=True, default=["manager"], show_default=True, help="Whom. Repeat for each.")
+@click.option("--store", "stores", multiple=True, help="Only this store. Repeat for each.")
+@click.option(
+    "--after", type=click.DateTime(["%H:%M"]), default="00:00", metavar="HH:MM", help="Not before this, in each store."
+)
+@click.pass_obj
+def brief(assistant: Opener, /, roles: tuple[str, ...], stores: tuple[str, ...], after: datetime) -> None:
+    """Send each manager the day's brief, once a day however often this runs."""
+    from storeops_skills.brief.sending import send_briefs
+
+    opened = assistant()
+    members = opened.members()
+    for option, named, known in (
+        ("--role", roles, {m.role for m in members}),
+        ("--store", stores, {m.store.id for m in members}),
+    ):
+        if unknown := set(named) - known:
+            raise click.BadParameter(f"no member of staff has {min(unknown)!r}.", param_hint=option)
+    fates: Counter[str] = Counter()
+    for member, fate in send_briefs(opened, roles, stores, after.time()):
+        fates[fate] += 1
+        if fate in ("no address", "failed"):
+            click.echo(f"{member.user_id} in {member.store.id}: {fate}.", err=True)
+    waiting = opened.outbox.flush().waiting
+    told = ", ".join(f"{count} {fate}" for fate, count in fates.items()) or "none"
+    click.echo(f"Briefs: {told}. Messages waiting in the outbox: {waiting}.")
+    if fates["failed"]:
+        raise click.ClickException("Some briefs could not be made. The next run tries them again.")
 
 
 @click.command()

@@ -9,3 +9,7 @@ __all__ = ["places_of", "rounded"]
 
 def rounded(amount: Decimal, places: int) -> Decimal:
     return amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+def in_currency(amount: Decimal, currency: str) -> Decimal:
+    return rounded(amount, places_of(currency))

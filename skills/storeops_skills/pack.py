@@ -7,7 +7,7 @@ from inspect import iscoroutinefunction
 
 from storeops import ConfigurationError, Pack, from_environment
 from storeops.sql import Database
-from storeops_skills import history, sales
+from storeops_skills import history
 from storeops_skills.aftersales.deciding import aftersale_decide
 from storeops_skills.aftersales.opening import aftersale_open
 from storeops_skills.aftersales.questions import aftersale_query
@@ -17,25 +17,33 @@ from storeops_skills.backends import (
     CaseDecisions,
     Catalogue,
     Costing,
+    Figures,
     Fulfilment,
     Inventory,
     Ledger,
+    OrderLists,
     Orders,
+    PricePlans,
     Promotions,
     Reordering,
     Rescheduling,
     Sales,
     Shelf,
+    StockLists,
 )
-from storeops_skills.inventory import adjusting, movements, questions, reorder_points, returning, transferring
+from storeops_skills.brief.parts import daily_brief
+from storeops_skills.figures.sales_query import sales_query
+from storeops_skills.figures.sending import sales_send_report
+from storeops_skills.figures.stock_report import stock_report
+from storeops_skills.inventory import adjusting, lists, movements, questions, reorder_points, returning, transferring
 from storeops_skills.language.claims import find_claims
 from storeops_skills.language.resolvers import CatalogueNames, OrderIds
 from storeops_skills.orders.cancelling import order_cancel
-from storeops_skills.orders.questions import order_query
+from storeops_skills.orders.questions import order_list, order_query
 from storeops_skills.orders.updating import order_update
 from storeops_skills.prices.changing import product_change_price
 from storeops_skills.prices.costing import product_change_cost
-from storeops_skills.products import listing, looking_up
+from storeops_skills.products import listing, looking_up, price_changes, recommending, searching
 from storeops_skills.promotions.membership import promotion_enroll, promotion_withdraw
 from storeops_skills.promotions.questions import promotion_query
 from storeops_skills.promotions.rescheduling import promotion_reschedule
@@ -49,9 +57,9 @@ from storeops_skills.sql import SqlBackend, SqlDirectory
 
 NEEDS = {
     questions.inventory_query_stock: (Inventory,),
-    questions.inventory_low_stock: (Inventory,),
-    questions.inventory_expiring: (Batches,),
-    questions.inventory_overstock_risk: (Sales,),
+    lists.inventory_low_stock: (Inventory,),
+    lists.inventory_expiring: (Batches,),
+    lists.inventory_overstock_risk: (Sales,),
     adjusting.inventory_adjust_stock: (Inventory,),
     ordering.inventory_replenish: (Inventory,),
     receiving.inventory_receive: (Inventory,),
@@ -63,7 +71,9 @@ NEEDS = {
     suggesting.inventory_suggest_order: (Inventory, Reordering),
     reorder_points.inventory_set_reorder_point: (Inventory, Reordering),
     looking_up.product_query: (Shelf,),
-    looking_up.product_recommend: (Shelf, Inventory),
+    searching.product_search: (Shelf,),
+    price_changes.product_price_changes: (PricePlans,),
+    recommending.product_recommend: (Shelf, Inventory),
     listing.product_list: (Shelf, Inventory),
     listing.product_delist: (Shelf,),
     product_change_price: (Shelf,),
@@ -72,9 +82,12 @@ NEEDS = {
     promotion_enroll: (Promotions, Shelf, Sales),
     promotion_withdraw: (Promotions,),
     promotion_reschedule: (Promotions, Rescheduling),
-    sales.sales_query: (Sales,),
-    sales.sales_send_report: (Sales,),
+    sales_query: (Sales,),
+    stock_report: (Figures,),
+    daily_brief: (Inventory, StockLists),
+    sales_send_report: (Sales,),
     order_query: (Orders,),
+    order_list: (OrderLists,),
     order_cancel: (Orders,),
     order_update: (Orders, Fulfilment),
     aftersale_query: (AfterSales, Orders),

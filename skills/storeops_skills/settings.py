@@ -10,6 +10,7 @@ class RetailSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STOREOPS_RETAIL__", env_ignore_empty=True, frozen=True)
 
     page_size: PositiveInt = Field(20, description="Items in a long result.")
+    date_rows: PositiveInt = Field(62, description="Days, weeks or months in one table or chart of figures.")
     expiring_days: PositiveInt = Field(7, description='How far ahead "expiring" looks.')
     sales_days: PositiveInt = Field(30, description="The period of a sales question that names none.")
     ranking_size: PositiveInt = Field(5, description="Products in a ranking that names no number.")

@@ -89,13 +89,23 @@ class Periods(Resolver):
     def find(self, scene: Scene) -> Iterator[Mention]:
         for dates in find_periods(scene.text, scene.call.today):
             end = dates.end + 2 * scene.text.startswith("'s", dates.end)
-            yield scene.mention("period", dates.start, end, _days(dates))
+            yield scene.mention("period", dates.start, end, _as_traded(scene, dates))
 
     find_in_example = find
 
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         dates = read_period(scene.text, scene.call.today) if "period" in kinds else None
-        return scene.mention("period", 0, len(scene.text), _days(dates)) if dates else None
+        return scene.mention("period", 0, len(scene.text), _as_traded(scene, dates)) if dates else None
+
+
+def _as_traded(scene: Scene, dates: Dates) -> dict[str, object] | None:
+    """Until the store's day ends, "today" has a second reading for figures of trade: the day before."""
+    days, call = _days(dates), scene.call
+    if days is None or (today := call.member.store.trading_day(call.now)) == call.today:
+        return days
+    again = read_period(scene.text[dates.start : dates.end], today)
+    traded = _days(again) if again else None
+    return days | {"trading": traded} if traded else days
 
 
 def _days(dates: Dates) -> dict[str, object] | None:

@@ -21,6 +21,8 @@ class Row(Frozen):
     """None where it cannot be told, as the margin on no sales cannot."""
     amount: Decimal
     units: Decimal
+    gain: Decimal
+    """What `value` is made from, before it is averaged or taken as a share."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ class Inquiry:
             value = figure.value / figure.amount if figure.amount else None
         elif self.is_average:
             value = figure.value / day_count if day_count else None
-        return Row(key=figure.key, value=value if is_known else None, amount=figure.amount, units=figure.units)
+        return Row(**dict(figure) | {"value": value if is_known else None, "gain": figure.value})
 
 
 def _added(key: str, figures: list[Figure]) -> Figure:

@@ -12,6 +12,16 @@ _WITHOUT_COSTS = ("amount", "units", "returns", "unsold")
 @read_tool("sales.read")
 def sales_get_totals(call: ShopCall, store_ids: list[str], query: FigureQuery) -> FigureTable | None:
     """None if the backend cannot evaluate the query."""
+    return _of_sales(call, store_ids, query)
+
+
+@read_tool("sales.read")
+def sales_rank(call: ShopCall, store_ids: list[str], query: FigureQuery) -> FigureTable | None:
+    """The same by product, which is slower, and so has limits and a name in the log of its own."""
+    return _of_sales(call, store_ids, query)
+
+
+def _of_sales(call: ShopCall, store_ids: list[str], query: FigureQuery) -> FigureTable | None:
     if query.measure not in _WITHOUT_COSTS:
         raise ToolError(f"{query.measure} needs the right to see costs", retry=False)
     if call.backend.offers(Figures):
@@ -25,4 +35,6 @@ def cost_get_totals(call: ShopCall, store_ids: list[str], query: FigureQuery) ->
 
 
 def get_totals(store_ids: list[str], query: FigureQuery) -> Step[FigureTable | None]:
-    return (sales_get_totals if query.measure in _WITHOUT_COSTS else cost_get_totals)(store_ids, query)
+    if query.measure not in _WITHOUT_COSTS:
+        return cost_get_totals(store_ids, query)
+    return (sales_rank if query.split == "product" else sales_get_totals)(store_ids, query)

@@ -1,73 +1,105 @@
-"""Questions about stock."""
+"""How much is in stock, and how long it will last."""
 
-from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Annotated
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import islice, product
+from typing import Annotated, Any
 
-from storeops import Answer, Reader, skill
-from storeops.slots import Named
-from storeops_skills.inventory.tools import (
-    inventory_find_expiring,
-    inventory_find_low,
-    inventory_find_overstock,
-    inventory_get_stock,
-)
-from storeops_skills.language.slots import Category, Days, JustProducts, Scope, Stores, skus_among
+from storeops import Answer, Question, Reader, Refusal, Say, read_tool, skill
+from storeops.slots import Choice
+from storeops_skills.backends import Sales
+from storeops_skills.inventory.tools import inventory_get_stock
+from storeops_skills.language.amounts import Amount, AmountSlot
+from storeops_skills.language.slots import Excluded, Products, Scope, Stores
+from storeops_skills.paging import Window
+from storeops_skills.products.measuring import measured
 from storeops_skills.products.tools import product_get, products_by_sku
-from storeops_skills.records import Batch, Cover
-from storeops_skills.stores import stores_meant
+from storeops_skills.records import SalesFilter
+from storeops_skills.selecting import described, product_name_groups, selection_of
+from storeops_skills.sets import expand, product_expand_set
+from storeops_skills.shop import ShopCall
+from storeops_skills.stores import stores_described, stores_meant
 
 
-@skill("stock.read", tools=[inventory_get_stock, product_get])
-def inventory_query_stock(
-    reader: Reader, products: JustProducts, stores: Stores | None = None, scope: Scope | None = None
-) -> Answer:
-    products = skus_among(products)
-    store_ids = stores_meant(reader, stores, scope)
-    stock = reader.read(inventory_get_stock(store_ids, products))
-    items = stock[: reader.settings.page_size]
-    return Answer(
-        "stock",
-        {"items": items, "total": len(stock)},
-        products=products_by_sku(reader, products),
-        places={id_: reader.store_name(id_) for id_ in dict.fromkeys(item.store_id for item in items)},
-        is_elsewhere=store_ids != [reader.store.id],
-    )
-
-
-@skill("stock.read", tools=[inventory_find_low, product_get])
-def inventory_low_stock(reader: Reader, category: Category | None = None) -> Answer:
-    low = reader.read(inventory_find_low(category, _window_start(reader), reader.settings.page_size))
-    return _listed(reader, low.items, low.total, category=category)
-
-
-@skill("stock.read", tools=[inventory_find_expiring, product_get])
-def inventory_expiring(
-    reader: Reader,
-    days: Days | None = None,
-    products: Annotated[list[str], Named("product", instead_of="category")] | None = None,
-    category: Category | None = None,
-) -> Answer:
-    ahead = reader.settings.expiring_days if days is None else days
-    by = ahead if isinstance(ahead, date) else reader.today + timedelta(days=ahead)
-    reader.settle(days=(by - reader.today).days)
-    batches = reader.read(inventory_find_expiring(by, products or [], category, reader.settings.page_size))
-    return _listed(
-        reader, batches.items, batches.total, by=by, today=reader.today, is_narrowed=bool(products or category)
-    )
-
-
-@skill("stock.manage", tools=[inventory_find_overstock, product_get])
-def inventory_overstock_risk(reader: Reader, category: Category | None = None) -> Answer:
-    rules = reader.settings
-    slow = reader.read(inventory_find_overstock(category, _window_start(reader), rules.overstock_days, rules.page_size))
-    return _listed(reader, slow.items, slow.total, category=category, rules=rules)
-
-
-def _window_start(reader: Reader) -> date:
+def cover_since(reader: Reader) -> date:
     return reader.today - timedelta(days=reader.settings.cover_window_days - 1)
 
 
-def _listed(reader: Reader, items: Sequence[Cover | Batch], total: int, **values: object) -> Answer:
-    products = products_by_sku(reader, [item.sku for item in items])
-    return Answer("list" if items else "none", {"items": items, "total": total}, (), products=products, **values)
+@read_tool("stock.read")
+def inventory_get_rates(
+    call: ShopCall, store_ids: list[str], skus: list[str], since: date
+) -> dict[str, dict[str, Decimal]] | None:
+    """The units sold from `since` to today, by store and product. None if the backend has no sales."""
+    if not call.backend.offers(Sales):
+        return None
+    where, ranked = SalesFilter(start=since, end=call.today, skus=tuple(skus)), call.backend.sales.sales_by_product
+    return {
+        store_id: {item.sku: item.units for item in ranked(call, [store_id], where, "units", True, len(skus)).items}
+        for store_id in store_ids
+    }
+
+
+@skill(
+    "stock.read", tools=[inventory_get_stock, inventory_get_rates, product_get, product_expand_set, product_name_groups]
+)
+def inventory_query_stock(
+    reader: Reader,
+    products: Products,
+    excluded: Excluded | None = None,
+    stores: Stores | None = None,
+    scope: Scope | None = None,
+    wanted: Annotated[Amount, AmountSlot("a quantity that it must be enough for")] | None = None,
+    cover: Annotated[bool, Choice("asks how long it will last")] = False,
+) -> Say:
+    store_ids, selection = stores_meant(reader, stores, scope), selection_of(products, excluded)
+    skus, window = expand(reader, products, excluded, stores=store_ids), Window.of(reader)
+    pairs = list(islice(product(skus, store_ids), *window))
+    shown, places = (list(dict.fromkeys(each)) for each in zip(*pairs, strict=True)) if pairs else ([], [])
+    named = products_by_sku(reader, shown)
+    stock = {(s.sku, s.store_id): s for s in reader.read(inventory_get_stock(places, shown))} if pairs else {}
+    items: list[dict[str, Any]] = [stock[pair].model_dump() for pair in pairs]
+    if cover and pairs:
+        sold = reader.read(inventory_get_rates(places, shown, cover_since(reader)))
+        if sold is None:
+            return Refusal("needs_sales")
+        for item in items:
+            item["days_of_cover"] = _cover(reader, item["on_hand"], sold[item["store_id"]].get(item["sku"]))
+    for item in items if wanted else ():
+        quantity = wanted and measured(reader, named[item["sku"]], wanted, "wanted")
+        if isinstance(quantity, Question):
+            return quantity
+        item |= {"wanted": quantity, "enough": item["on_hand"] >= quantity}
+    reader.mention("product", {sku: each.name for sku, each in named.items()})
+
+    total = len(skus) * len(store_ids)
+    data: dict[str, Any] = {"items": items, "total": total}
+    in_all = sum(item["on_hand"] for item in items) if len(skus) == 1 and len(items) == total else None
+    if in_all is not None and not (cover and total > 1):
+        data["value"] = items[0]["days_of_cover"] if cover else in_all
+    if len(skus) == 1 and total > 1:
+        most_first = sorted(items, key=lambda item: (-item["on_hand"], item["store_id"]))
+        data["rows"] = [{"key": item["store_id"], "value": item["on_hand"]} for item in most_first]
+    is_set = not selection.skus
+    return Answer(
+        "stock" if total else "none",
+        data,
+        what=described(reader, selection) if is_set else None,
+        where=stores_described(reader, store_ids) if is_set else None,
+        products=named,
+        places={id_: reader.store_name(id_) for id_ in places},
+        is_elsewhere=store_ids != [reader.store.id],
+        in_all=in_all,
+        cover_days=reader.settings.cover_window_days if cover else None,
+        is_wanted=bool(wanted),
+        window=window.note(total),
+    )
+
+
+def _cover(reader: Reader, on_hand: Decimal, sold: Decimal | None) -> Decimal | None:
+    """None if it does not sell."""
+    if on_hand <= 0:
+        return Decimal(0)
+    if sold is None or sold <= 0:
+        return None
+    days: Decimal = on_hand * reader.settings.cover_window_days / sold
+    return days.quantize(Decimal("0.1"), ROUND_HALF_UP)

@@ -1,0 +1,1 @@
+"""What needs doing today: on request, and sent to each manager."""

@@ -1,6 +1,7 @@
 """Replies of a simulated chat server, and what it takes to ask it about the tool shed."""
 
 import json
+from types import SimpleNamespace
 
 from storeops import Settings, StaticDirectory
 from storeops.builtin import builtin_pack
@@ -16,7 +17,7 @@ from tests.local_http import Answer
 from tests.toolshed import STAFF, do, toolshed
 from tests.workbench import NOW
 
-REGISTRY = Registry([builtin_pack(None, StaticDirectory(STAFF)), toolshed()], [])
+REGISTRY = Registry([builtin_pack(SimpleNamespace(settings=Settings()), StaticDirectory(STAFF)), toolshed()], [])
 
 
 def starts(skill, **slots):

@@ -108,6 +108,7 @@ def demo(context: click.Context, /, user: str, web: bool, port: int) -> None:
     members = SqlDirectory(assistant.database).members(user_id=user)
     if not members:
         raise click.BadParameter(f"choose from {', '.join(USERS)}.", param_hint="--user")
+    assistant.warm_up()
     store = members[0].store
     who = "Pick a user in the browser" if web else f"You are {user} in {store.id} {store.name}"
     click.echo(f"The demo store is loaded. {who}. Things to type:\n")

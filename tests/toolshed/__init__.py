@@ -44,7 +44,7 @@ STAFF = [
     Member(user_id="warden", name="Warden", store=NORTH, role="warden"),
     Member(user_id="viewer", name="Viewer", store=NORTH, role="viewer"),
 ]
-_KEEPING = {"look", "keep", "approval.list", "knowledge.read", "ticket.open"}
+_KEEPING = {"look", "keep", "approval.list", "change.undo", "knowledge.read", "ticket.open"}
 ROLES = {"viewer": {"look"}, "keeper": _KEEPING, "warden": {*_KEEPING, "approval.decide"}}
 
 
@@ -148,3 +148,7 @@ def do(command, skill=None, *, cannot=(), **slots):
 
 def line(tool=None, count=None):
     return {"tool": tool, "count": count}
+
+
+def lent(reply):
+    return [(each["tool"], each["count"]) for each in reply.slots["lines"]]

@@ -8,6 +8,7 @@ from sqlalchemy import Row, select
 from storeops.audit.log import Kind, body_of
 from storeops.core.privacy import Veil, four_digit_groups, suffixes_in
 from storeops.sdk.registry import Registry
+from storeops.sdk.skill import Skill
 from storeops.storage.database import Database
 from storeops.storage.tables import log
 
@@ -35,7 +36,8 @@ def events_of(body: Body, *names: str) -> list[dict[str, Any]]:
 
 
 def _frames(body: Body) -> list[dict[str, Any]]:
-    return [frame for event in events_of(body, "reading") for frame in event["value"].get("frames", ())]
+    readings = [event["value"] for event in events_of(body, "reading")]
+    return [frame for reading in readings for key in ("frames", "parked", "dropped") for frame in reading.get(key, ())]
 
 
 def _said(body: Body) -> str:
@@ -47,15 +49,34 @@ def _mentions(registry: Registry, body: Body) -> Iterator[tuple[dict[str, Any], 
     for frame in _frames(body):
         skill = registry.skills.get(frame["skill"])
         for name, held in frame.get("slots", {}).items():
-            is_secret = bool(skill and name in skill.slots and skill.slots[name].secret)
-            for mention in held:
+            for field, mention in (part for each in held for part in (each.get("fields") or {name: each}).items()):
                 listed = mention["text"] in body.get("secrets", ())
-                yield mention, is_secret or listed, bool(skill and skill.change)
+                yield mention, listed or _is_secret(skill, name, field), bool(skill and skill.change)
+
+
+def _is_secret(skill: Skill | None, name: str, field: str) -> bool:
+    slot = skill.slots.get(name) if skill else None
+    return slot is not None and (slot.secret or slot.fields.get(field, slot).secret)
+
+
+def _given_as_secret(skill: Skill, given: Any, is_secret: bool = False) -> Iterator[str]:
+    """In a request without words, even one that was turned away before it had a frame."""
+    if isinstance(given, dict):
+        names = {part.name for slot in skill.slots.values() for part in (slot, *slot.parts) if part.secret}
+        for name, value in given.items():
+            yield from _given_as_secret(skill, value, is_secret or name in names)
+    elif isinstance(given, list):
+        for value in given:
+            yield from _given_as_secret(skill, value, is_secret)
+    elif is_secret and given is not None:
+        yield str(given)
 
 
 def _taken_as_secret(registry: Registry, body: Body) -> set[str]:
     """As typed and as understood, which differ for digits that were spelt out."""
     secrets = set(body.get("secrets", ()))
+    if skill := registry.skills.get(body["request"].get("skill")):
+        secrets.update(_given_as_secret(skill, body["request"].get("slots")))
     for mention, is_secret, _ in _mentions(registry, body):
         if is_secret:
             secrets |= {mention["text"], str(mention.get("value") or "")}

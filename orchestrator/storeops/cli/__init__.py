@@ -64,7 +64,9 @@ class _Commands(click.Group):
 def storeops(context: click.Context, db: str | None, app: str | None) -> None:
     """A store-operations assistant that changes nothing but what was shown and confirmed."""
     from storeops.cli.opening import opener
+    from storeops.cli.progress import showing_progress
 
+    context.with_resource(showing_progress())
     # Commands get a function, so that one that needs no database opens none.
     context.obj = opener(context, db, app)
 

@@ -52,6 +52,7 @@ def list_(assistant: Opener, store_ids: tuple[str, ...], limit: int, as_json: bo
 def review(assistant: Opener, turn_id: str, intent: str, user_id: str) -> None:
     """Say what a turn meant: a skill's name, greeting, thanks, help, or oos for none."""
     assistant().feedback.review(turn_id, intent=intent, user_id=user_id)
+    assistant().warm_up()  # This process ends now, and the next should find the new model in the cache.
     click.echo(f"{turn_id} is now an eval case and a training example of {intent}.")
 
 

@@ -23,6 +23,7 @@ def serve(assistant: Opener, host: str, port: int, demo_users: Sequence[tuple[st
     # Bound here, so that a port in use is a plain error and the address printed is the real one.
     with socket.create_server((host, port), family=family) as listener, suppress(KeyboardInterrupt):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        assistant().warm_up()
         click.echo(f"Serving on http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         if not demo_users:
             click.echo("To sign in, make a token with `storeops token create --user USER`.")

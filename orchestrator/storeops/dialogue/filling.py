@@ -8,7 +8,7 @@ from storeops.core.reply import Option
 from storeops.dialogue.draft import Draft
 from storeops.dialogue.frame import Frame
 from storeops.dialogue.topics import Topics
-from storeops.language.mention import Mention
+from storeops.language.mention import Mention, record
 from storeops.sdk.say import Answer, Question, Refusal, Say
 from storeops.sdk.skill import Skill
 from storeops.sdk.slot import Slot
@@ -32,12 +32,26 @@ def fill(skill: Skill, frame: Frame, draft: Draft, topics: Topics, max_values: i
     try:
         typed = skill.model.model_validate(draft.slots)
     except ValidationError as error:
-        slot = skill.slots[str(error.errors()[0]["loc"][0])]
-        draft.say_before(Say("unusable", mentions=known[slot.name]))
-        draft.frame = frame.changed(slots={name: held for name, held in frame.slots.items() if name != slot.name})
-        return _question(skill, slot, [], draft)
+        name_at_fault, *within = error.errors()[0]["loc"]
+        slot = skill.slots[str(name_at_fault)]
+        unusable, kept = _less_the_unusable(slot, known[slot.name], within)
+        draft.say_before(Say("unusable", mentions=unusable))
+        draft.frame = frame.changed(slots={n: held for n, held in (frame.slots | {slot.name: kept}).items() if held})
+        return _question(skill, slot, kept, draft)
     draft.slots = {name: getattr(typed, name) for name in draft.slots}
     return dict(typed)
+
+
+def _less_the_unusable(slot: Slot, held: list[Mention], within: list[int | str]) -> tuple[list[Mention], list[Mention]]:
+    """What a validation error is about, and what is left. One bad figure must not cost the other lines."""
+    at = next((step for step in within if isinstance(step, int)), None) if slot.many else 0
+    if at is None or at >= len(held):
+        return held, []
+    fields = dict(held[at].fields)
+    name = next((step for step in within if step in fields), None)
+    if name is None or len(fields) == 1 or not slot.fields[str(name)].required:
+        return [held[at]], [*held[:at], *held[at + 1 :]]
+    return [fields.pop(str(name))], [*held[:at], record(fields), *held[at + 1 :]]
 
 
 def _remember(skill: Skill, frame: Frame, topics: Topics) -> None:

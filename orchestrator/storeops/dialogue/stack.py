@@ -49,7 +49,8 @@ class Stack:
 
     def continuing(self, old: Frame, new: Frame) -> "Stack":
         """With a request due in place of the one that it grew from, wherever that was."""
-        if old is self.last and self.is_open and not self.is_change(old):  # The answer is yet to own up to them.
+        is_owned_up_to = old is self.last and (self.is_change(old) or not self.is_open)
+        if not is_owned_up_to:
             new = new.changed(unused=[*old.unused, *(m for m in new.unused if m not in old.unused)])
         if any(frame is old for frame in self.due):
             return replace(self, due=tuple(new if frame is old else frame for frame in self.due))
@@ -59,9 +60,18 @@ class Stack:
         return replace(
             self,
             is_open=self.is_open and frame is not self.last,
+            asked="" if frame is self.last else self.asked,
             parked=tuple(other for other in self.parked if other is not frame),
             due=tuple(other for other in self.due if other is not frame),
+            dropped=tuple(other for other in self.dropped if other is not frame),
         )
+
+    def ending(self, *frames: Frame) -> "Stack":
+        """With these requests withdrawn."""
+        stack = self
+        for frame in frames:
+            stack = stack.without(frame)
+        return replace(stack, dropped=(*stack.dropped, *filter(self.is_change, frames)), move=Move.WITHDRAW)
 
     def frame_for(self, skill: str) -> Frame | None:
         """The nearest request for a skill, or for any if none is named."""

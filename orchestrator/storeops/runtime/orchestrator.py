@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import json
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,8 +9,6 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
-
-from pydantic_core import to_jsonable_python
 
 from storeops.builtin.tools import knowledge_search
 from storeops.changes.approvals import Approval
@@ -30,6 +27,7 @@ from storeops.runtime.dispatch import Dispatcher
 from storeops.runtime.recovery import Recovery, repeating
 from storeops.runtime.services import Services
 from storeops.runtime.turn import Turn
+from storeops.runtime.without_words import without_words
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.say import Say
@@ -44,7 +42,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger("storeops")
 _KEPT_OF_OVERSIZED = 200
-_NOTATION_PER_CHARACTER = 4
 
 
 class Orchestrator:
@@ -101,7 +98,7 @@ class Orchestrator:
         Raises `InvalidInput` for a malformed id, and `StorageError` if the turn cannot be logged.
         """
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        request = _without_words(request, skill, slots, context, self.settings.dialogue.max_text_length)
+        request = self._without_words(request, skill, slots, context)
         return self._take_turn(request, text or request.text, None)
 
     async def ahandle(
@@ -121,7 +118,7 @@ class Orchestrator:
     ) -> Reply:
         """`handle` in a worker thread; async tools run on the calling loop. If cancelled, a begun turn still ends."""
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        request = _without_words(request, skill, slots, context, self.settings.dialogue.max_text_length)
+        request = self._without_words(request, skill, slots, context)
         loop, run = asyncio.get_running_loop(), contextvars.copy_context().run
         return await loop.run_in_executor(self._threads, run, self._take_turn, request, text or request.text, loop)
 
@@ -220,6 +217,12 @@ class Orchestrator:
         finally:
             current_turn.reset(token)
 
+    def _without_words(
+        self, request: Request, skill: str | None, slots: Mapping[str, Any] | None, context: Mapping[str, Any] | None
+    ) -> Request:
+        skills, longest = self._services.registry.skills, self.settings.dialogue.max_text_length
+        return without_words(request, skill, slots, context, skills, longest)
+
     def _request(
         self,
         text: str,
@@ -260,28 +263,3 @@ def _defect_of(text: str, max_length: int) -> str | None:
     if UNSTORABLE.search(text):
         return "text_unreadable"
     return None if plain else "text_empty"
-
-
-def _without_words(
-    request: Request,
-    skill: str | None,
-    slots: Mapping[str, Any] | None,
-    context: Mapping[str, Any] | None,
-    longest: int,
-) -> Request:
-    if skill is None and not slots and not context:
-        return request
-    if (skill is not None and request.text.strip()) or (slots and skill is None):
-        raise InvalidInput("Give either text, or skill with its slots.")
-    try:
-        given = to_jsonable_python({"slots": dict(slots or {}), "context": dict(context or {})})
-        written = json.dumps(given, ensure_ascii=False, allow_nan=False)
-    except (TypeError, ValueError):
-        raise InvalidInput("slots and context must map names to text, numbers, or lists or mappings of them.") from None
-    if len(written) > _NOTATION_PER_CHARACTER * longest or UNSTORABLE.search(written) or "\\u0000" in written:
-        raise InvalidInput("slots and context are too long, or hold characters that are not text.")
-    if skill is not None:
-        # What the log and the history quote, where there are no words to quote.
-        words = f"{checked_id('skill', skill)} {json.dumps(given['slots'], ensure_ascii=False)}"
-        given |= {"skill": skill, "text": mask_phones(words[:longest]), "defect": None}
-    return request.model_copy(update=given)

@@ -52,7 +52,7 @@ class Intake:
         self.usage.model_calls += [call for found in reading.classifications for call in found.calls]
         self.draft.parked = reading.parked
         if reading.dropped and reading.move is not Move.WITHDRAW:
-            self.draft.say_before(Say("proposal_dropped"))
+            self.draft.say_before(Say("proposal_dropped", requests=reading.dropped))
         return reading
 
     def _guard(self) -> None:

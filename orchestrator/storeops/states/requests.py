@@ -52,8 +52,6 @@ class Requests:
 
     def conclude(self, said: Say, rest: Queue | None = None) -> Next:
         """An answer lets the next request start. Anything else ends the turn, and the rest wait."""
-        if rest and rest.frames and not isinstance(said, Answer):
-            self.draft.parked = (*rest.frames, *self.draft.parked)
         match said:
             case Unusable():
                 self.draft.offer("resume", Say("button_without"), {"do": "resume"})
@@ -79,6 +77,8 @@ class Requests:
     def _take_first(self, queue: Queue) -> Next:
         frame, *later = queue.frames
         rest = Queue(later)
+        # However this one ends the turn, those behind it are not lost.
+        self.draft.parked = (*later, *(f for f in self.draft.parked if not any(f is each for each in queue.frames)))
         job = self._job_for(frame, rest)
         return Next(Trigger.EXECUTE, job.skill.name, job) if isinstance(job, Job) else self.conclude(job, rest)
 
@@ -86,8 +86,12 @@ class Requests:
         skill, here = self.registry.skills[frame.skill], self.caller.member
         frame = fitted(frame, skill)
         self.draft.turn_to(frame)
-        secret = [held for name, held in frame.slots.items() if skill.slots[name].secret]
-        self.topics.secrets.update(mention.text for held in secret for mention in held)
+        for name, held in frame.slots.items():
+            slot = skill.slots[name]
+            parts = (part for mention in held for part in (mention.fields or {name: mention}).items())
+            self.topics.secrets.update(
+                m.text for field, m in parts if slot.secret or slot.fields.get(field, slot).secret
+            )
         self.permissions.require_skill(here, skill)
         member = self._member_for(skill, frame)
         if skill.change and member is not here:
@@ -120,7 +124,8 @@ class Requests:
         frame = self.draft.frame
         assert frame is not None
         slot = self.registry.skills[frame.skill].slots[question.slot]
-        if question.options and not any(mention.candidates for mention in frame.slots.get(slot.name, [])):
+        parts = (part for mention in frame.slots.get(slot.name, []) for part in mention.parts)
+        if question.options and not any(part.candidates for part in parts):
             # A skill's own options are picked from as those of an ambiguous name are.
             candidates = tuple(Candidate(value=option.id, label=option.label) for option in question.options)
             asked = Mention(kind=slot.kind, text="", candidates=candidates)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from storeops.dialogue import commands as c
 from storeops.dialogue.commands import Command, Span
 from storeops.dialogue.commands.chat import KINDS
+from storeops.dialogue.commands.clarify import as_reading
 from storeops.language.mention import Mention
 from storeops.language.text import fold, is_han
 from storeops.sdk.classifier import Classification, Classifier, Query
@@ -64,8 +65,9 @@ class Classifying:
         skills = hearing.stack.skills
         commands, remarks = self._filled(hearing, skills[str(found.intent)], found)
         if found.rival in skills and isinstance(commands[0], c.Start):
-            rival = self._filled(hearing, skills[str(found.rival)], found.model_copy(update={"slots": {}}))[0][0]
-            commands = [c.Clarify((commands[0], rival))] if isinstance(rival, c.Start) else commands
+            rival, *rest = self._filled(hearing, skills[str(found.rival)], found.model_copy(update={"slots": {}}))[0]
+            if isinstance(rival, c.Start):
+                commands = [c.Clarify((as_reading(commands[0], commands[1:]), as_reading(rival, rest)))]
         return Interpretation(commands, found, remarks)
 
     def _filled(self, hearing: Hearing, skill: Skill, found: Classification) -> tuple[list[Command], Sequence[Span]]:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
     from storeops.understanding.embedded.learnt import Learnt
 
-logger = logging.getLogger("storeops")
+logger, progress = logging.getLogger("storeops"), logging.getLogger("storeops.training")
 _REVIEWS_FRESH_SECONDS = 60.0
 _REVIEW_WEIGHT = 5  # A reviewed mistake must outweigh the examples that caused it.
 _EXAMPLES_BY = Member(user_id="", name="", role="", store=Store(id="", name=""))
@@ -111,6 +111,7 @@ class Interpreters:
             close()
 
     def _retrain(self, classifier: "EmbeddedClassifier", reviewed: dict[str, str]) -> None:
+        progress.info("Learning from the reviewed turns")
         try:
             classifier.warm()
         except Exception:

@@ -105,6 +105,7 @@ class Understanding:
         """What code alone can read comes first, and only then an interpreter."""
         said, stack, memory = hearing.said, hearing.stack, hearing.memory
         unchanged = Reading(move=Move.YES, continues=True, parked=list(stack.parked))
+        unread = unchanged.model_copy(update={"parked": list(stack.set_aside().parked)})
         pressed = next((b.command for b in memory.buttons if fold(normalise(b.label)) == said.text), None)
         try:
             on_screen = _on_screen(request, hearing)
@@ -114,11 +115,11 @@ class Understanding:
                 resolution = Resolution(hearing, on_screen, is_typed=False)
                 return self._applied(hearing, [resolution.of(each) for each in read_command(written, stack.skills)])
         except Malformed as error:
-            return unchanged.model_copy(update={"move": Move.MALFORMED, "declined": [error.name or str(error)]})
+            return unread.model_copy(update={"move": Move.MALFORMED, "declined": [error.name or str(error)]})
         if not said.text and request.confirmation_id is not None:
             return unchanged
         if len(said.mentions) > _MENTIONS_PER_VALUE * self._settings.dialogue.max_values + 20:
-            return unchanged.model_copy(update={"move": Move.TOO_MUCH})
+            return unread.model_copy(update={"move": Move.TOO_MUCH})
         agreed = assent(said, stack.last if isinstance(memory.waiting, Pending) and stack.is_open else None)
         asked = in_question(stack)
         options = [candidate.label for candidate in asked.candidates] if asked else [""] * len(stack.rivals)
@@ -140,7 +141,9 @@ class Understanding:
         if any(isinstance(command, c.Filling) for command in commands):
             missed = account.unused(hearing.said.mentions, resolution.accounted)
             commands += [c.Unsupported(mention.text, qualifies=True) for mention in missed]
-        reading = self._applied(hearing, commands)
+        reading = self._applied(
+            replace(hearing, stack=hearing.stack.set_aside()) if heard.by.error else hearing, commands
+        )
         return reading.model_copy(
             update={
                 "move": Move.NO_CLASSIFIER if heard.by.error else reading.move,

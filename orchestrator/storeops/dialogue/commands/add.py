@@ -13,7 +13,9 @@ class Add(Filling):
         if frame is None or not self.slots:
             return Set(self.skill, slots=self.slots).apply(stack)
         if frame.settled_in:  # What is done stays done, so this is a request of its own, like that one.
-            like = Frame(skill=frame.skill, words=frame.words, slots=frame.slots)
+            # One new value takes the place of one old one. Any others would be written a second time.
+            done = [name for name, new in self.slots.items() if max(len(new), len(frame.slots.get(name, ()))) > 1]
+            like = Frame(skill=frame.skill, words=stack.words, slots=frame.slots | {name: [] for name in done})
             return Set(self.skill, slots=self.slots).apply(stack.running(like))
         added = {
             name: with_added(skill.slots[name], frame.slots.get(name, []), new) for name, new in self.slots.items()

@@ -14,11 +14,12 @@ UNDO = "change_undo"
 class Cancel(Command):
     def apply(self, stack: Stack) -> Stack:
         last = stack.last
-        if stack.is_open or stack.rivals:
-            dropped = (*stack.dropped, last) if last and stack.is_open else stack.dropped
-            return replace(stack, is_open=False, asked="", rivals=(), dropped=dropped, move=Move.WITHDRAW)
-        if stack.parked:
-            return replace(stack, parked=(), dropped=(*stack.dropped, *stack.parked), move=Move.WITHDRAW)
+        if last and stack.is_open:
+            return stack.ending(last)
+        if stack.rivals or stack.dropped:  # Beside a new change, it is about the one that this replaces.
+            return replace(stack, rivals=(), move=Move.WITHDRAW)
+        if waiting := stack.parked or [frame for frame in stack.due if stack.is_change(frame)][-1:]:
+            return stack.ending(*waiting)
         if last and last.settled_in and UNDO in stack.skills:
             return stack.running(Frame(skill=UNDO, words=stack.words))
         return replace(stack, move=Move.TOO_LATE if last and last.settled_in else Move.WITHDRAW)

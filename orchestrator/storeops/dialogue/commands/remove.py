@@ -1,10 +1,7 @@
 """One line or member fewer, or less of one: "not the milk". A slot that is given no value is emptied."""
 
-from dataclasses import replace
-
 from storeops.dialogue.commands.base import Filling
 from storeops.dialogue.editing import with_added
-from storeops.dialogue.reading import Move
 from storeops.dialogue.stack import Stack
 
 EXCLUDED = "excluded"
@@ -28,5 +25,5 @@ class Remove(Filling):
             return stack
         is_emptied = any(skill.slots[name].many and not slots[name] for name in self.slots if name != EXCLUDED)
         if is_emptied and stack.is_change(frame) and not frame.settled_in:
-            return replace(stack.without(frame), dropped=(*stack.dropped, frame), move=Move.WITHDRAW)
+            return stack.ending(frame)
         return stack.continuing(frame, amended)

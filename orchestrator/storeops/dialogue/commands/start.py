@@ -6,6 +6,7 @@ from storeops.dialogue.commands.base import Filling
 from storeops.dialogue.editing import tidied
 from storeops.dialogue.frame import Frame
 from storeops.dialogue.stack import Stack
+from storeops.language.mention import Mention
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Start(Filling):
     asks_only: bool = False
     """It asks whether a change could be made, and not for the change."""
     confidence: float | None = None
+    cannot: tuple[str, ...] = ()
+    """Words that bear on it and fit no slot, where it is only one of the readings offered."""
 
     def apply(self, stack: Stack) -> Stack:
         return stack.running(self.frame(stack))
@@ -26,5 +29,6 @@ class Start(Filling):
             words=self.words or stack.words,
             slots={name: tidied(skill.slots[name], held) for name, held in self.slots.items() if held},
             confidence=self.confidence,
+            unused=[Mention(kind="text", text=words) for words in self.cannot],
             asks_only=self.asks_only and skill.change is not None,
         )

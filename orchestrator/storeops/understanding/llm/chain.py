@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from storeops.core.settings import Settings
 from storeops.dialogue import commands as c
+from storeops.dialogue.commands.clarify import as_reading
 from storeops.sdk.classifier import Classification, Intent
 from storeops.sdk.registry import Registry
 from storeops.understanding.interpreter import Hearing, Interpretation
@@ -62,8 +63,11 @@ class Chain:
         """A model that cannot choose names only skills, and each button should say what would be done."""
         if not isinstance(command, c.Clarify):
             return command
-        read = [(start, self._embedded().as_skill(hearing, start.skill)[0][0]) for start in command.readings]
-        return c.Clarify(tuple(filled if isinstance(filled, c.Start) else start for start, filled in read))
+        return c.Clarify(tuple(self._reading(hearing, start) for start in command.readings))
+
+    def _reading(self, hearing: Hearing, bare: c.Start) -> c.Start:
+        first, *beside = self._embedded().as_skill(hearing, bare.skill)[0]
+        return as_reading(first, beside) if isinstance(first, c.Start) else bare
 
     def _shortlist(self, hearing: Hearing) -> tuple[Intent, ...] | None:
         """Of many skills: the likeliest, those under way, and those that cannot be ranked."""

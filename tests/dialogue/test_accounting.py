@@ -55,7 +55,7 @@ def test_a_remark_is_not_listed(shed):
 
 def test_what_a_pack_declines_gets_its_reason(shed):
     reply = shed("sell the rake", do("unsupported", words="sell the rake", topic="tool_sale"))
-    assert (reply.outcome, reply.unused) == ("out_of_scope", ["sell the rake"]) and "only lent" in reply.text
+    assert reply.outcome == "out_of_scope" and "sell the rake" in reply.text and "only lent" in reply.text
 
 
 def test_a_real_request_beside_a_declined_one_is_served_and_the_rest_is_named(shed):

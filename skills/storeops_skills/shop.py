@@ -8,8 +8,15 @@ from storeops import Call
 from storeops_skills import backends
 from storeops_skills.language.known import Known
 from storeops_skills.records import Receipt
+from storeops_skills.sql.base import SqlDomain
 
 _UNVERSIONED_SECONDS = 60
+_SAME_ROWS: dict[type, tuple[str, ...]] = {
+    backends.Figures: ("sales_by_day", "sales_by_product"),
+    backends.StockLists: ("stock", "low_stock"),
+    backends.OrderLists: ("order", "cases"),
+}
+"""Later interfaces, and the first release's methods that read the same rows."""
 
 
 class Shop:
@@ -36,6 +43,7 @@ class Shop:
         self.sets: backends.Sets = backend
         self.receipts: backends.Receipts = backend
         self._offered = {interface for interface in backends.INTERFACES if isinstance(backend, interface)}
+        self._offered -= {later for later, first in _SAME_ROWS.items() if _is_left_behind(backend, later, first)}
         self._version = backend.catalogue_version if isinstance(backend, backends.Versioned) else None
         self._known: tuple[str, Known] | None = None
         self._lock = threading.Lock()
@@ -51,6 +59,18 @@ class Shop:
                 promotions = self.promotions.promotions(call) if self.offers(backends.Promotions) else []
                 self._known = version, Known(self.catalogue.products(call), promotions)
             return self._known[1]
+
+
+def _is_left_behind(backend: object, later: type, first: tuple[str, ...]) -> bool:
+    """A subclass of `SqlBackend` that reads some rows from elsewhere must not be answered from the tables."""
+    own = [
+        name
+        for kind in type(backend).__mro__
+        if not kind.__module__.startswith("storeops_skills.")
+        for name in vars(kind)
+    ]
+    is_inherited = not any(name in own for name in vars(later) if not name.startswith("_"))
+    return is_inherited and any(name in own for name in first) and isinstance(backend, SqlDomain)
 
 
 ShopCall = Call[Shop]

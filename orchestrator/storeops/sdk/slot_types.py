@@ -112,7 +112,7 @@ class Dates(Slot):
             if is_months:
                 start, end = _month_before(start, start, end), start - timedelta(days=1)
             else:
-                is_weekday = start == end and new.value["before"] == "weekday"
+                is_weekday = start == end and new.value.get("weekly")
                 step = timedelta(weeks=1) if is_weekday or (end - start).days == 1 else end - start + timedelta(days=1)
                 start, end = start - step, end - step
         days = [start.isoformat(), end.isoformat()]

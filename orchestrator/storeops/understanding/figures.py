@@ -112,5 +112,5 @@ def _days(dates: Dates) -> dict[str, object] | None:
     if not dates.past or not dates.future:
         return None
     past, future = ([day.isoformat() for day in days] for days in (dates.past, dates.future))
-    flags = {"before": dates.before, "same": dates.same}
+    flags = {"before": dates.before, "same": dates.same, "weekly": dates.weekly}
     return {"past": past, "future": future, "days": dates.days} | {flag: True for flag in flags if flags[flag]}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from storeops import Answer, Reader, Say, approval_waiting, approvals_awaiting, read_tool, skill
-from storeops.slots import Period
+from storeops import Answer, Reader, Refusal, Say, approval_waiting, approvals_awaiting, read_tool, skill
+from storeops.slots import Dates, Period
 from storeops_skills.aftersales.questions import aftersale_find_open
 from storeops_skills.backends import Ledger, Promotions
 from storeops_skills.figures.tools import sales_get_totals
@@ -73,7 +73,9 @@ def promotion_find_turning(call: ShopCall) -> list[Promotion] | None:
         product_name_groups,
     ],
 )
-def daily_brief(reader: Reader) -> Answer:
+def daily_brief(reader: Reader, day: Annotated[Period, Dates("the day, if one is named")] | None = None) -> Say:
+    if day and not day.start <= reader.today <= day.end:
+        return Refusal("only_today")
     parts = [*_stock(reader), *_deliveries(reader), *_customers(reader), *_approvals(reader), *_prices(reader)]
     skus = list(dict.fromkeys(sku for part in parts for sku in part.skus))
     groups = [Group(kind="product", id=sku) for sku in skus]

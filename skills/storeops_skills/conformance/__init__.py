@@ -8,6 +8,7 @@ from storeops_skills.backends import INTERFACES, Catalogue, Receipts
 from storeops_skills.conformance.bench import Bench
 from storeops_skills.conformance.checks import examine
 from storeops_skills.conformance.findings import Conformance, Finding
+from storeops_skills.conformance.reading_trials import examine_reads
 from storeops_skills.conformance.selling_trials import SELLING_TRIALS
 from storeops_skills.conformance.trials import TRIALS
 
@@ -28,6 +29,7 @@ def check_backend(
         for (interface, write), prepare in (TRIALS | SELLING_TRIALS).items():
             if isinstance(backend, interface):
                 findings += examine(bench, f"{interface.__name__}.{write}", prepare)
+        findings += examine_reads(bench)
     return Conformance(findings=findings)
 
 

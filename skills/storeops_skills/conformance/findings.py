@@ -4,7 +4,7 @@ from typing import Literal
 
 from storeops import Frozen
 
-Check = Literal["completeness", "effect", "receipts", "idempotency", "stale values", "atomicity"]
+Check = Literal["completeness", "effect", "receipts", "idempotency", "stale values", "atomicity", "agreement"]
 
 
 class Finding(Frozen):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from storeops import Question, Reader, Refusal
+from storeops import Denial, Question, Reader, Refusal, Say
 from storeops.slots import Period
 from storeops_skills.figures import periods
 from storeops_skills.figures.answering import Request
@@ -34,7 +34,7 @@ class Asking:
 
     def request(
         self, reader: Reader, today: date, *, is_average: bool = False, is_charted: bool = False, **query: Any
-    ) -> Request | Refusal | Question:
+    ) -> Request | Say:
         """`query` holds the measure and its filters."""
         asked = self._asked(reader, today)
         if any(each.start < _EARLIEST or each.end.year > today.year + 100 for each in (asked, self.baseline) if each):
@@ -42,6 +42,8 @@ class Asking:
         if asked.start > today:
             return Refusal("not_yet", period=asked)
         store_ids, against_store = self._stores(reader)
+        if self.split == "store" and not self.stores and self.scope != "here" and store_ids == [reader.store.id]:
+            return Denial("only_here", place=reader.store.name)
         earlier = self._earlier(asked, today)
         size = self.places or reader.settings.ranking_size
         ranking = self.ranking or ("top" if self.places else None)

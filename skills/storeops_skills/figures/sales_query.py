@@ -77,7 +77,7 @@ def sales_query(
     result = evaluate(reader, request) if isinstance(request, Request) else request
     if not isinstance(result, Result):
         return result
-    return Showing(reader, result).answer(_sold(reader, result), asking.default_days(reader))
+    return Showing(reader, result).answer(_sold(reader, result), asking)
 
 
 def _sold(reader: Reader, result: Result) -> dict[str, Any]:

@@ -7,9 +7,10 @@ from typing import Any
 
 from storeops import Answer, Reader, Say
 from storeops_skills.figures.answering import Result, Rival
-from storeops_skills.figures.inquiry import Row
+from storeops_skills.figures.asking import Asking
+from storeops_skills.figures.inquiry import BY_DATE, Row
 from storeops_skills.figures.periods import length
-from storeops_skills.money import places_of, rounded
+from storeops_skills.money import as_share, places_of, points_of, rounded
 from storeops_skills.products.tools import products_by_sku
 from storeops_skills.selecting import described
 from storeops_skills.stores import stores_described
@@ -38,9 +39,12 @@ class Showing:
             reader.mention("product", {sku: self._products[sku].name for sku in skus})
         self._is_list = query.measure == "unsold" and is_by_product
 
-    def answer(self, more_data: Mapping[str, Any], default_days: int | None) -> Answer:
+    def answer(self, more_data: Mapping[str, Any], asking: Asking) -> Answer:
         reader, result, inquiry = self._reader, self._result, self._inquiry
         columns = self._columns[self._is_list :]
+        is_shared_out = inquiry.split not in (None, "product", *BY_DATE) and not result.rivals
+        if is_shared_out and columns[0] != "margin" and (result.total.value or 0) > 0:
+            columns += ("share",)
         beside = next((rival for rival in result.rivals if rival.values and not self._is_list), None)
         return Answer(
             "figures",
@@ -49,7 +53,8 @@ class Showing:
             what=described(reader, inquiry.query.products),
             where=stores_described(reader, inquiry.store_ids),
             period=inquiry.period,
-            default_days=default_days,
+            default_days=asking.default_days(reader),
+            is_only_store=asking.scope == "all" and inquiry.store_ids == [reader.store.id] and not result.rivals,
             average_days=inquiry.day_count if inquiry.is_average else None,
             split=inquiry.split,
             ranking=result.request.is_ranked and not self._is_list and ("bottom" if inquiry.least_first else "top"),
@@ -108,7 +113,7 @@ class Showing:
             place=rival.store_id and self._reader.store_name(rival.store_id),
             period=rival.inquiry.period,
             figure=self._figure(rival.total.value, self._columns[0], self._only),
-            change=self._change(self._result.total.value, rival.total.value),
+            change=self._change(self._result.total.value, rival.total.value, rival),
             is_cut=bool(not rival.store_id and earlier and earlier.is_cut),
             days=days if days[0] != days[1] and not self._inquiry.is_average else None,
             left_out=rival.left_out if rival.left_out != self._result.left_out else 0,
@@ -120,13 +125,17 @@ class Showing:
 
     def _against(self, row: Row, rival: Rival) -> tuple[Say | None, Say | None]:
         then = rival.values.get(row.key)
-        return self._figure(then, self._columns[0], self._sku_of(row)), self._change(row.value, then)
+        return self._figure(then, self._columns[0], self._sku_of(row)), self._change(row.value, then, rival)
 
-    def _change(self, now: Decimal | None, then: Decimal | None) -> Say | None:
-        if self._columns[0] == "margin":
-            return None if now is None or then is None else Say("change", share=now - then, in_points=True)
-        growth = _growth(now, then)
-        return None if growth is None else Say("change", share=growth, in_points=False)
+    def _change(self, now: Decimal | None, then: Decimal | None, rival: Rival) -> Say | None:
+        in_points = self._columns[0] == "margin"
+        share = now - then if in_points and now is not None and then is not None else _growth(now, then)
+        if share is None:
+            return None
+        is_store = rival.store_id is not None
+        return Say(
+            "change", points=points_of(abs(share)), sign=share.compare(0), in_points=in_points, is_store=is_store
+        )
 
     def _label(self, key: str) -> Say | str:
         match self._inquiry.split:
@@ -145,6 +154,8 @@ class Showing:
         return [self._cell(row, name, self._sku_of(row)) for name in columns]
 
     def _cell(self, row: Row, column: str, sku: str | None) -> Say | None:
+        if column == "share" and row.value is not None and (total := self._result.total.value):
+            return as_share(row.value / total)
         if column == self._columns[0] or row.value is None:
             return self._figure(row.value, column, sku)
         margin = row.gain / row.amount if row.amount else None
@@ -156,7 +167,7 @@ class Showing:
         if value is None:
             return None
         if column == "margin":
-            return Say("as_share", value=value)
+            return as_share(value)
         value = self._rounded(value, column)
         if column in ("units", "on_hand", "unsold"):
             return Say("count", amount=value, unit=self._products[sku].unit if sku and column != "unsold" else "")

@@ -79,4 +79,4 @@ def stock_report(
         return result
     if measure == "stock_value":
         reader.settle(period=None)
-    return Showing(reader, result).answer({}, asking.default_days(reader))
+    return Showing(reader, result).answer({}, asking)

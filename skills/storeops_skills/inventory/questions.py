@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from itertools import islice, product
 from typing import Annotated, Any
 
-from storeops import Answer, Question, Reader, Refusal, Say, read_tool, skill
+from storeops import Answer, Denial, Question, Reader, Refusal, Say, read_tool, skill
 from storeops.slots import Choice
 from storeops_skills.backends import Sales
 from storeops_skills.inventory.tools import inventory_get_stock
@@ -52,6 +52,8 @@ def inventory_query_stock(
     cover: Annotated[bool, Choice("asks how long it will last")] = False,
 ) -> Say:
     store_ids, selection = stores_meant(reader, stores, scope), selection_of(products, excluded)
+    if scope == "all" and not stores and store_ids == [reader.store.id]:
+        return Denial("only_here", place=reader.store.name)
     skus, window = expand(reader, products, excluded, stores=store_ids), Window.of(reader)
     pairs = list(islice(product(skus, store_ids), *window))
     shown, places = (list(dict.fromkeys(each)) for each in zip(*pairs, strict=True)) if pairs else ([], [])

@@ -7,7 +7,7 @@ from storeops import Answer, Frozen, Question, Reader, Refusal, Say, read_tool, 
 from storeops.slots import Choice
 from storeops_skills.backends import PricePlans, Promotions, StockLists
 from storeops_skills.language.slots import SETS, Line, Lines
-from storeops_skills.money import in_currency
+from storeops_skills.money import as_share, in_currency
 from storeops_skills.paging import Window
 from storeops_skills.price_plans import PriceStep
 from storeops_skills.products.measuring import measured
@@ -117,6 +117,7 @@ def product_query(
         {"items": items, "total": total} | ({} if value is None else {"value": value}),
         with_cost=with_cost,
         about=about,
+        margins={i["sku"]: as_share(i["profit"] / i["price"]) for i in items if i.get("margin") is not None},
         place=reader.store.name,
         bill=_bill(items) if is_bill and len(items) > 1 else None,
         window=window,

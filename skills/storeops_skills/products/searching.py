@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from storeops import Answer, Frozen, Reader, read_tool, skill
 from storeops.slots import Choice, Mention, Slot
 from storeops_skills.language.slots import Chosen, Excluded, Goods, Places
+from storeops_skills.money import as_share
 from storeops_skills.paging import Window
 from storeops_skills.products.tools import product_get, products_by_sku
 from storeops_skills.queries import Selection
@@ -67,7 +68,7 @@ def product_find_by_margin(
     kept = [(each, m) for each, m in margins if (above is None or m > above) and (below is None or m < below)]
     if not search.order:
         kept.sort(key=lambda pair: (-pair[1] if below is None else pair[1], pair[0].sku))
-    items = [Found(sku=each.sku, price=each.price, margin=round(margin, 6)) for each, margin in kept[:limit]]
+    items = [Found(sku=each.sku, price=each.price, margin=round(margin, 10)) for each, margin in kept[:limit]]
     return Finds(items=items, total=len(kept), left_out=unpriced + len(priced) - len(margins))
 
 
@@ -123,6 +124,7 @@ def product_search(
         above=margin_above,
         below=margin_below,
         by_margin=by_margin,
+        margins={each.sku: as_share(each.margin) for each in shown if each.margin is not None},
         left_out=finds.left_out,
         products=named,
         window=window.note(finds.total),

@@ -31,6 +31,7 @@ class Dates:
     days: int | None = None
     before: bool = False
     same: bool = False
+    weekly: bool = False
 
 
 def find_periods(text: str, today: date, *, as_one: bool = False) -> list[Dates]:
@@ -180,7 +181,7 @@ def _resolve(text: str, found: Found[Term], today: date) -> Dates:
         return Dates(found.start, found.end, None, None)
     if _ONWARDS.match(text, found.end) and past[0] <= today:
         past = past[0], today
-    return Dates(found.start, found.end, past, future, found.value.days, found.value.before)
+    return Dates(found.start, found.end, past, future, found.value.days, found.value.before, weekly=found.value.weekly)
 
 
 def _readings(term: Term, today: date) -> tuple[Span, Span]:

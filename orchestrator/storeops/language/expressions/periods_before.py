@@ -37,7 +37,7 @@ def _unit_before(match: Match) -> Term:
 @BEFORE.rule(rf"\bthe (?:{WEEKDAY}|weekend){_BEFORE}")
 @BEFORE.rule(rf"{_PREVIOUS}(?:{WEEKDAY}|weekend\b)")
 def _weekday_before(match: Match) -> Term:
-    return replace(_latest(weekday_of(match) if match["weekday"] else terms.WEEKEND), before=True)
+    return replace(_latest(weekday_of(match) if match["weekday"] else terms.WEEKEND), before=True, weekly=True)
 
 
 @BEFORE.rule(rf"\b(?:the )?(?:{WEEKDAY}|weekend) before last\b(?! [a-z]*(?:day|week|month))")
@@ -58,4 +58,4 @@ def _chinese_unit_before(match: Match) -> Term:
 
 @BEFORE.rule(f"{_EARLIER}{WEEK}(?:末|([一二三四五六日天])(?![共个]))")
 def _chinese_weekday_before(match: Match) -> Term:
-    return replace(_latest(named_weekday(match[1]) if match[1] else terms.WEEKEND), before=True)
+    return replace(_latest(named_weekday(match[1]) if match[1] else terms.WEEKEND), before=True, weekly=True)

@@ -65,6 +65,7 @@ class Term:
     days: int | None = None  # set for a duration
     lasts: int | None = None  # so many days from its first: "a week starting Monday"
     before: bool = False  # hangs on the period last talked of
+    weekly: bool = False  # and is found from it by going back whole weeks
 
     def holds(self, inner: "Term") -> bool:
         """Whether the other term names a part of this one."""

@@ -12,7 +12,7 @@ from storeops_skills.sql.base import SqlDomain
 
 _UNVERSIONED_SECONDS = 60
 _SAME_ROWS: dict[type, tuple[str, ...]] = {
-    backends.Figures: ("sales_by_day", "sales_by_product"),
+    backends.Figures: ("sales_by_day", "sales_by_product", "costs", "stock"),
     backends.StockLists: ("stock", "low_stock"),
     backends.OrderLists: ("order", "cases"),
 }

@@ -16,6 +16,7 @@ BENCHMARKS = {
     "turn": ([], ["--turns=100"]),
     "growth": ([], ["--conversations=2", "--turns=2000"]),
     "chain": ([], ["--stores=20", "--questions=20"]),
+    "figures": ([], ["--stores=20", "--questions=5", "--rounds=1"]),
     "names": ([], ["--products=5000"]),
     "waiting": ([], ["--rounds=1"]),
     "cold": ([], ["--runs=2"]),

@@ -36,10 +36,10 @@ FROM generate_series(0, :stores - 1) store, generate_series(0, :stocked - 1) slo
 """
 # Stored day by day, as tills would send them, so one store's month is spread over the table.
 SALES = """
-INSERT INTO storeops_retail_sales (store_id, day, sku, quantity, amount, import_no)
+INSERT INTO storeops_retail_sales (store_id, day, sku, quantity, amount, import_no, returned_quantity, returned_amount)
 SELECT 'S' || to_char(store, 'FM000'), CAST(:today AS date) - :ago,
        'P' || to_char((line * 7 + :ago * 379) % :stocked * :one_in + store % :one_in, 'FM000000'),
-       units * 1000000, units * 5000000, 1
+       units * 1000000, units * 5000000, 1, units / 20 * 1000000, units / 20 * 5000000
 FROM generate_series(0, :stores - 1) store, generate_series(1, least(:lines, :stocked)) line,
      LATERAL (SELECT 1 + abs(hashint4(line * 1000 + store + :ago) % 20)::bigint AS units) sold
 """

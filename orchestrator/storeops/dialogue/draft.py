@@ -72,7 +72,8 @@ class Draft:
         self.buttons.append(Button(label=label, command=command))
 
     def offer(self, option_id: str, label: Say, command: dict[str, Any]) -> None:
-        self._offers.append(Option(id=option_id, label=self.render(label)))
+        alike = sum(option.id.partition("#")[0] == option_id for option in self._offers)
+        self._offers.append(Option(id=f"{option_id}#{alike + 1}" if alike else option_id, label=self.render(label)))
         self.bind(self._offers[-1].label, command)
 
     def cite(self, answer: Answer) -> None:

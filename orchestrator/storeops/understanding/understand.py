@@ -10,7 +10,7 @@ from storeops.core.request import Request
 from storeops.core.settings import Settings
 from storeops.dialogue import account, reducer
 from storeops.dialogue import commands as c
-from storeops.dialogue.commands import Command
+from storeops.dialogue.commands import Command, Unsupported
 from storeops.dialogue.commands.pick import in_question
 from storeops.dialogue.frame import Frame
 from storeops.dialogue.memory import Memory, Pending, SkillQuestion, SlotQuestion
@@ -109,6 +109,8 @@ class Understanding:
         pressed = next((b.command for b in memory.buttons if fold(normalise(b.label)) == said.text), None)
         try:
             on_screen = _on_screen(request, hearing)
+            if request.skill in self.registry.declined:
+                return self._applied(hearing, [Unsupported(request.skill, request.skill)])
             if request.skill or pressed:
                 written = pressed or {"do": "start", "skill": request.skill, "slots": request.slots}
                 hearing = replace(hearing, stack=replace(stack, words=stack.words or request.text))

@@ -24,6 +24,7 @@ from tests.stores import talk
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/examples/*.md")])
+OLD_TUTORIAL = ROOT / "tests" / "release" / "0.1.0-tutorial.md"
 
 
 def tokens_of(page):
@@ -61,7 +62,7 @@ def script(todays_demo, tmp_path, monkeypatch):
             value.close()
 
 
-@each_of([page for page in PAGES if any(block.info == "python" for block in blocks_of(page))])
+@each_of([page for page in [*PAGES, OLD_TUTORIAL] if any(block.info == "python" for block in blocks_of(page))])
 def test_the_examples_run(page, script):
     for block in blocks_of(page):
         if title := re.search(r'title="(.+)"', block.info):

@@ -112,8 +112,8 @@ class Dates(Slot):
             if is_months:
                 start, end = _month_before(start, start, end), start - timedelta(days=1)
             else:
-                is_weekday = start == end and new.value.get("weekly")
-                step = timedelta(weeks=1) if is_weekday or (end - start).days == 1 else end - start + timedelta(days=1)
+                is_weekly = new.value.get("weekly")
+                step = timedelta(weeks=1) if is_weekly else end - start + timedelta(days=1)
                 start, end = start - step, end - step
         days = [start.isoformat(), end.isoformat()]
         return new.changed(value={"past": days, "future": days, "days": None})

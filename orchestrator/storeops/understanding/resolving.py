@@ -12,7 +12,7 @@ from storeops.language.expressions import find_places
 from storeops.language.mention import Mention, Strength, record
 from storeops.language.text import fold, normalise
 from storeops.sdk.slot import ALL, EARLIER, Slot
-from storeops.sdk.slot_types import WholeText
+from storeops.sdk.slot_types import Dates, WholeText
 from storeops.understanding.interpreter import Hearing
 
 _FIGURES = ("number", "quantity", "money", "percent")
@@ -64,10 +64,22 @@ class Resolution:
                 )
             if held or (name in command.given and not given):
                 slots[name] = held
+        self._count_back(command, slots)
         if isinstance(command, Start):  # In "is there cola, and what does it cost", "it" is that cola.
             named = [part for held in slots.values() for each in held for part in each.parts if part.label]
             self._focus |= {kind: [m for m in named if m.kind == kind] for kind in {m.kind for m in named}}
         return replace(command, slots=slots)
+
+    def _count_back(self, command: Filling, slots: dict[str, list[Mention]]) -> None:
+        """Beside another period, or in a follow-up to one, "the month before" is the one before that."""
+        stack = self._hearing.stack
+        earlier = None if isinstance(command, Start) else stack.frame_for(command.skill)
+        beside = (*(m for held in slots.values() for m in held), *(earlier.mentions if earlier else ()))
+        anchor = next((m for m in beside if m.kind == "period" and m.value and not m.value.get("before")), None)
+        for name, held in slots.items():
+            slot = stack.skills[command.skill].slots[name]
+            if anchor and isinstance(slot, Dates):
+                slots[name] = [slot.corrected(anchor.changed(sense=""), mention) for mention in held]
 
     def _whole(self, command: Start) -> list[Mention]:
         words = command.words if self.account_for(Span(command.words)) else self._hearing.stack.words

@@ -137,6 +137,11 @@ class Understanding:
 
     def _interpreted(self, hearing: Hearing, resolution: Resolution, member: Member) -> Reading:
         heard = lists.interpret(hearing, self.interpreters.main.interpret)
+        offered = [button.command for button in hearing.memory.buttons if button.command["do"] != "pick"]
+        if list(heard.commands) == [c.Resume()] and len(offered) == 1 and not hearing.stack.is_open:
+            heard = replace(heard, commands=list(read_command(offered[0], hearing.stack.skills)))  # "Go on then."
+            resolution = Resolution(hearing, is_typed=False)
+            resolution.accounted.append((0, len(hearing.said.text)))
         commands = adapter.adapted(list(map(resolution.of, heard.commands)), hearing, resolution.accounted)
         for remark in heard.remarks:
             resolution.account_for(remark)

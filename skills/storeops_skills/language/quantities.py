@@ -22,6 +22,7 @@ _ANY_UNIT = re.compile(
     rf"{_BEFORE_UNIT}(?!(?:more|extra|less|fewer|left|of|in|off|only|and|plus|x|please)(?![a-z])|左右|[了吧就的零又加多])"
     r"(?P<unit>[a-z]+|[^\W\d半零又加]{1,2}?(?=$|[\W\d半零又加的了吧]))"
 )
+_PER = re.compile(r" an? ")
 _AND_A_HALF = re.compile(r"半| and a half")
 _PLUS = re.compile(r" ?(?:[零又加+&]|外加|and|plus)? ?")
 _LOOSE_PLUS = re.compile(r",? ?(?:[零又加+&和]|外加|再加|and|plus)? ?")
@@ -92,6 +93,8 @@ class Quantities:
             if parts and figure.start < parts[-1].end:
                 continue
             unit = self._unit.match(text, figure.end)
+            if unit and _PER.match(text, figure.end) and figure.amount is not None and figure.amount > 1:
+                unit = None  # "14.20 a kilo" is a price, where "half a kilo" is a weight.
             if not unit and (is_number or any_unit):
                 unit = _ANY_UNIT.match(text, figure.end) if any_unit else _unknown_pack(scene, figure.end)
             if unit and not is_number and unit["unit"] in _SOME:

@@ -185,7 +185,10 @@ def _resolve(text: str, found: Found[Term], today: date) -> Dates:
 
 
 def _readings(term: Term, today: date) -> tuple[Span, Span]:
-    past = term.nearest(today, -1)
+    try:
+        past = term.nearest(today, -1)
+    except ValueError:  # The 25th to the 31st, where the month before has no 31st.
+        return term.nearest(today.replace(day=1) - timedelta(days=31), -1), term.nearest(today, 1)
     if term.lasts:
         earlier, later = past[0], term.nearest(today, 1)[0]
         return (earlier, earlier + timedelta(term.lasts - 1)), (later, later + timedelta(term.lasts - 1))

@@ -20,6 +20,7 @@ _EXPECTED = 20.0
 _LEAST_FOR_A_GAP, _LEAST_UNSUPPORTED = 0.05, 0.7
 # A wrong guess that a change is not wanted, or that a question is about the last thing, costs little.
 _CAUTION = 4.0
+_LEAST_ASIDE, _DOUBTFUL = 0.005, 0.75
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Filler:
             if value := self._choose(slot.name, slot.choices, _EXPECTED if slot.name == self.asked else 1):
                 filled.given[""][slot.name] = [Span(value)]
         unsaid = None if self.is_follow_up else unsaid_role(roles, [each.use.role for each in placed])
-        if unsaid and self._choose(UNSAID, ("true",), self._odds_of_unsaid(unsaid)):
+        if unsaid and self._choose(UNSAID, ("true",), self._odds_of_unsaid(unsaid, placed)):
             placed.insert(0, Placed(Span("", EARLIER, 0), Use("", unsaid), 0))
         for op, given in filled.given.items():
             for slot in roles.slots.values():
@@ -68,11 +69,12 @@ class Filler:
         filled.mood = self._choose(MOOD, MOODS, _CAUTION) if roles.changes and not self.is_follow_up else ""
         return filled
 
-    def _odds_of_unsaid(self, role: Role) -> float:
+    def _odds_of_unsaid(self, role: Role, placed: Sequence[Placed]) -> float:
         is_second_request = self.sentence.text.startswith(" ")
+        is_half_a_line = any(each.role.slot is role.slot for each in placed)
         if not role.slot.required:
             return 1
-        return _EXPECTED if is_second_request else 1 if self.roles.changes else _CAUTION
+        return _EXPECTED if is_second_request or is_half_a_line else 1 if self.roles.changes else _CAUTION
 
     def _choose(self, name: str, values: tuple[str, ...], odds_of_any: float = 1) -> str:
         odds = self.ranker.probabilities(self._features, spans.choice_labels(self.roles.name, name, values))[0]
@@ -101,12 +103,25 @@ class Filler:
             if thing not in chosen and not (use.role and use.role in taken and not use.role.slot.many):
                 chosen[thing] = odds, use
                 taken.add(use.role)
+        self._drop_spare(chosen, pairs)
         for odds, thing, use in pairs if not self.is_follow_up else ():
             is_needed = use.role and use.role.slot.required and use.role.part.required and use.role not in taken
             if is_needed and not chosen[thing][1].role and odds > _LEAST_FOR_A_GAP:
                 chosen[thing] = 1 - odds, use
                 taken.add(use.role)
         return chosen
+
+    def _drop_spare(self, chosen: dict[Thing, tuple[float, Use]], pairs: Sequence[tuple[float, Thing, Use]]) -> None:
+        """A line has one figure of each sense. Of more than there are lines, the least sure may be an aside."""
+        alike: dict[Use, list[Thing]] = {}
+        for thing, (_, use) in chosen.items():
+            if use.role and use.role.slot.fields:
+                alike.setdefault(use, []).append(thing)
+        lines = sum(len(things) for use, things in alike.items() if use.role and use.role.part.is_named)
+        for use, things in alike.items():
+            for thing in things[max(lines, 1) :] if use.role and not use.role.part.is_named else ():
+                aside = next(odds for odds, other, its_use in pairs if other == thing and its_use.op == REMARK)
+                chosen[thing] = (_DOUBTFUL, Use(REMARK)) if aside > _LEAST_ASIDE else (_DOUBTFUL, use)
 
     def _pairs(self, thing: Thing) -> Iterator[tuple[float, Thing, Use]]:
         uses, labels = spans.uses(self.roles, thing.kinds, thing.is_name, self.is_follow_up)

@@ -19,7 +19,7 @@ _ANY = {
     "thing": Annotated[list[str], Named("thing")],
     **{kind: Annotated[list[str], Slot(kind)] for kind in ("number", "money", "period")},
 }
-_PICK = {"which": Annotated[Literal["all", "largest", "smallest"], Choice()]}
+_PICK = {"which": Annotated[Literal["all", "largest", "smallest"], Choice()], "but": Annotated[bool, Choice()]}
 
 
 class Forms:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from storeops.language.mention import Mention
@@ -22,7 +22,7 @@ from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Example, Mark, parse
 from storeops.understanding.finding import Finder
 
-_JOINED = 500
+_JOINED, _BORROWERS = 500, 2
 _SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
 
 
@@ -76,7 +76,7 @@ class Lessons:
                 example.is_plain and example.intent in has_marks
             ):
                 lessons += [*self._of_things(marked, roles), *_of_stretches(marked, roles), *_of_choices(marked, roles)]
-        return [*lessons, *self._of_splitting(splitter)]
+        return [*lessons, *self._of_other_skills(), *self._of_splitting(splitter)]
 
     def marked(self, example: Example) -> Marked:
         roles, readings = self._forms.fillable.get(example.intent), self._finder.in_example(example.text)
@@ -143,6 +143,14 @@ class Lessons:
                 )
                 if lacking := [labels for uses, labels in others if len(uses) == 2]:
                     yield Lesson(features, tuple((*label[:2], f"any {label[1]}") for label in lacking[0]), [1])
+
+    def _of_other_skills(self) -> Iterator[Lesson]:
+        """A follow-up that only names something else, "and last week?", changes no choice of any skill."""
+        forms = [roles for roles in self._forms.fillable.values() if roles.choices]
+        for marked in self._all:
+            if marked.example.is_follow_up and marked.example.marks and not marked.example.choices:
+                for roles in self._random.sample(forms, min(len(forms), _BORROWERS)):
+                    yield from _of_choices(replace(marked, uses={}), roles)
 
     def _of_splitting(self, splitter: Splitter) -> Iterator[Lesson]:
         requests = [

@@ -15,7 +15,7 @@ from storeops.understanding.finding import Finder
 _LABELS = (("token: talk",), ("token: name",), ("token: earlier",))
 _TALK, _NAME, _EARLIER = range(3)
 _LIKELY, _UNLIKELY = 0.6, 0.12
-_MOST_LOOKED_UP = 12
+_MOST_LOOKED_UP, _LONGEST_COUNT = 12, 2
 Flagged = tuple[int, int, str]
 
 
@@ -66,7 +66,12 @@ class NameTagger:
 
         names = list(filter(is_believed, names))
         figures = [m for m in said.mentions if m.kind not in self._kinds]
-        for start, end in list(_runs(tokens, odds[:, _NAME] > _LIKELY))[:_MOST_LOOKED_UP]:
+        # An everyday word that is also part of a name needs less to be taken for one.
+        weak = {
+            at for m in said.readings if m.kind in self._kinds and not m.text.isdigit() for at in range(m.start, m.end)
+        }
+        least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
+        for start, end in list(_runs(tokens, odds[:, _NAME] > least))[:_MOST_LOOKED_UP]:
             names, figures = self._with_run(said, finder, start, end, names, figures)
         things = [self._thing(said, m, is_name=m in names) for m in (*names, *figures)]
         for start, end in _runs(tokens, odds[:, _EARLIER] > 0.5):
@@ -87,7 +92,7 @@ class NameTagger:
             return names, figures
         found = finder.resolve(words, self._kinds)
         covered = [m for m in figures if m.overlaps(start, end)]
-        if not (found and (found.is_resolved or found.is_ambiguous)):
+        if not (found and (found.is_resolved or found.is_ambiguous)) or (found.is_guess and len(words) < 2):
             spare = len(words) - sum(len(name.text) for name in inside)
             is_whole = any(name.strength is Strength.EXACT for name in inside)
             if len(inside) > 1 or (inside and covered) or (is_whole and spare < 2) or len(words) < 2:
@@ -98,7 +103,8 @@ class NameTagger:
         return [*(m for m in names if m not in inside), name], [m for m in figures if m not in covered]
 
     def _thing(self, said: Utterance, mention: Mention, *, is_name: bool) -> Thing:
-        alike = (m.kind for m in said.readings if (m.start, m.end) == (mention.start, mention.end))
+        there = (m for m in said.readings if (m.start, m.end) == (mention.start, mention.end))
+        alike = (m.kind for m in there if m.strength or len(m.text) > _LONGEST_COUNT)
         return Thing(mention.start, mention.end, tuple(dict.fromkeys([mention.kind, *alike])), is_name)
 
 

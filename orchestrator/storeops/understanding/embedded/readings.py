@@ -2,31 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
 
 from storeops.dialogue import commands as c
 from storeops.dialogue.commands import Command, Span
+from storeops.dialogue.commands.cancel import UNDO
 from storeops.dialogue.commands.chat import KINDS
 from storeops.dialogue.commands.pick import in_question
 from storeops.dialogue.frame import Frame
-from storeops.language.expressions import find_places
-from storeops.language.labels import named_by
 from storeops.language.mention import Candidate
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.sdk.slot import EARLIER
 from storeops.sdk.slot_types import Text
 from storeops.understanding.embedded.filling import Filled, Filler
 from storeops.understanding.embedded.forms import FOLLOW_UP, PICK, Forms
+from storeops.understanding.embedded.picking import is_numbered, pick_in
 from storeops.understanding.embedded.ranker import Ranker
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
 from storeops.understanding.interpreter import Hearing
-from storeops.understanding.notation import BARE, places_in
+from storeops.understanding.notation import BARE
 
 _OPS: dict[str, type[c.Filling]] = {"-": c.Remove, "+": c.Add, "": c.Set}
 _MOST_TRIED, _LEAST_TRIED = 4, 0.04
 # What each of these does to the odds of a reading.
 _EXPECTED, _OUT_OF_PLACE = 3.0, 0.02
 _LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
+_BESIDE_AN_ANSWER = 1
 _FREE_TEXT, _NAMES_AN_OPTION = 0.8, 0.4
 
 
@@ -56,8 +56,11 @@ class Readings:
     def weighed(self, ranking: Sequence[tuple[str, float]]) -> list[Candidacy]:
         """The likeliest first. Their odds add up to 1, less what is left to readings that were not tried."""
         odds = {intent: probability * self._expectation(intent) for intent, probability in ranking}
-        if self.hearing.stack.is_open and not self.sentence.stretches:
+        stack, talk = self.hearing.stack, sum(map(len, self.sentence.stretches))
+        if stack.is_open and not talk:
             odds = {FOLLOW_UP: 1.0, PICK: 1.0}
+        elif stack.asked and self.sentence.things and talk <= _BESIDE_AN_ANSWER:
+            odds[FOLLOW_UP] = odds.get(FOLLOW_UP, 0) + _EXPECTED
         best = sorted(odds, key=odds.__getitem__, reverse=True)
         tried = [intent for intent in best[:_MOST_TRIED] if odds[intent] >= _LEAST_TRIED * odds[best[0]]]
         found = [self.as_intent(intent, odds[intent]) for intent in tried if intent != PICK]
@@ -87,6 +90,7 @@ class Readings:
             command = c.Start(intent, words=self.words)
         elif intent in BARE or intent in KINDS:
             command = BARE.get(intent) or c.Chat(intent)
+            odds *= _UNSUPPORTED ** sum(thing.kinds[0] not in (UNKNOWN, EARLIER) for thing in self.sentence.things)
         else:
             command = c.Unsupported(self.words, intent if intent in self.forms.requests else "")
         return Candidacy(intent, odds, [command], self._everything)
@@ -112,6 +116,8 @@ class Readings:
         if filled.mood == "negated":
             command = (c.Remove(skill, given) if named else c.Cancel()) if is_pending else c.Chat("negation")
             return Candidacy(skill, odds, [command], self._everything, filled.sureness)
+        if skill == UNDO and not given and stack.last and (stack.is_open or stack.last.settled_in):
+            return Candidacy(skill, odds, [c.Cancel()], self._everything)
         # "Order 3" while an order is open is about that order.
         is_about_it = is_pending and (not named or self._only_answers(given)) and not filled.mood
         if is_about_it and stack.last and (amending := self._as_follow_up(stack.last, odds)).commands:
@@ -151,22 +157,13 @@ class Readings:
         if not (options := self._options()):
             return []
         stack, sentence = self.hearing.stack, self.sentence
-        numbers = [thing for thing in sentence.things if thing.kinds[0] == "number"]
-        places = find_places(sentence.text)
-        is_numbered = numbers == list(sentence.things) and len(sentence.keys) <= 2 * len(numbers) and numbers
-        which = next(iter(self._fill(PICK, is_follow_up=False).given[""].get("which", ())), Span(""))
-        which_words = cast(Any, cast(Span, which).words)
-        pointed = sentence.text[places[0].start : places[-1].end] if places else self.words * bool(is_numbered)
-        pick = c.Pick(places_in(pointed))
-        if not pick.of(options):
-            name = self.words * bool(named_by(self.words, options))
-            pick = c.Pick(which="all", but=name) if which_words == "all" else c.Pick(name=name, which=which_words)
-        if not pick.of(options):
+        chosen = self._fill(PICK, is_follow_up=False).given[""]
+        if not (pick := pick_in(sentence, self.words, options, chosen)):
             return []
         # "The first one, 5 cases" goes on after its pick.
         later = [t for t in sentence.things if sentence.clauses[sentence.place_of(t)] and not t.is_name]
         rest = []
-        if later and stack.last and not stack.rivals and not is_numbered and sentence.clauses[-1]:
+        if later and stack.last and not stack.rivals and not is_numbered(sentence):
             after = replace(self, sentence=sentence.part(later[0].start, len(sentence.text)))
             rest = [x for x in after._as_follow_up(stack.last, 1).commands if isinstance(x, c.Filling)]
         likely = sum(odds.get(intent, 0) for intent in (PICK, FOLLOW_UP, OUT_OF_SCOPE))

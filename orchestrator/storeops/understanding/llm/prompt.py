@@ -113,7 +113,7 @@ def _describe(intents: Iterable[Intent]) -> str:
         slots = [slot for slot in intent.slots if slot.name != IN_STORE]
         names = ", ".join(slot.name for slot in intent.slots)
         when = f"{intent.when.rstrip('.')}." + (
-            f" Not when it {intent.when_not.rstrip('.')}." if intent.when_not else ""
+            f" Not: {intent.when_not.rstrip('.')}." if intent.when_not else ""
         )
         lines.append(f"{intent.name}({names}){' [change]' * intent.changes}: {when}")
         lines += [f"  {_slot(slot)}" for slot in slots if shared.get(slot.name) != slot]

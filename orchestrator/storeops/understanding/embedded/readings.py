@@ -65,6 +65,7 @@ class Readings:
         tried = [intent for intent in best[:_MOST_TRIED] if odds[intent] >= _LEAST_TRIED * odds[best[0]]]
         found = [self.as_intent(intent, odds[intent]) for intent in tried if intent != PICK]
         found += [*self._as_pick(odds), *self._as_free_text()]
+        found = found or [Candidacy(PICK, odds[PICK], ())]
         merged: list[Candidacy] = []
         for each in sorted(found, key=lambda reading: -reading.odds):
             same = next((at for at, other in enumerate(merged) if _is_alike(other, each)), None)

@@ -33,7 +33,8 @@ def skus_in(call: ShopCall, selection: Selection, store_ids: list[str], listed: 
 
 @read_tool("product.read")
 def product_name_groups(call: ShopCall, groups: list[Group], language: str) -> list[str]:
-    shop, names = call.backend, {}
+    shop = call.backend
+    names: dict[tuple[str, str], str] = {}
     if skus := [group.id for group in groups if group.kind == "product"]:
         names |= {("product", each.sku): each.name_in(language) for each in shop.catalogue.products(call, skus)}
     if any(group.kind == "promotion" for group in groups):

@@ -21,6 +21,8 @@ def tidied(slot: Slot, given: Sequence[Mention]) -> list[Mention]:
 
 def with_set(slot: Slot, held: list[Mention], given: Sequence[Mention], *, is_answer: bool) -> list[Mention]:
     if slot.fields:
+        if slot.is_replaced and not is_answer and len(held) + len(given) > 2 and _are_others(slot, held, given):
+            return list(given)
         for new in given:
             held = _with_record(slot, held, new, may_swap=len(held) == len(given) == 1 or not slot.many)
         return held
@@ -44,6 +46,12 @@ def with_added(slot: Slot, held: list[Mention], given: Sequence[Mention], sign: 
         else:
             held = [*held, new] if slot.many else [new]
     return held
+
+
+def _are_others(slot: Slot, held: Sequence[Mention], given: Sequence[Mention]) -> bool:
+    key = slot.parts[0].name
+    is_named = all(key in new.fields for new in given) and all(_is_given(old, key) for old in held)
+    return is_named and not any(_is_same(slot, old, new) and len(new.fields) > 1 for old in held for new in given)
 
 
 def _with_record(slot: Slot, held: list[Mention], new: Mention, *, may_swap: bool) -> list[Mention]:

@@ -29,6 +29,8 @@ class Slot:
     """Whether a name that fits several things means all of them, so that nobody is asked which."""
     needs_rights = True
     """Whether the user needs the skill's permission in a store that fills it."""
+    is_replaced = False
+    """Whether a follow-up that names other records means just those, and does not add to the list."""
     secret = False
     fields: Mapping[str, "Slot"] = {}
 

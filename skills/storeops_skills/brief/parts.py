@@ -27,7 +27,7 @@ class Part(NamedTuple):
     """`skill` and `slots` are the request that its button makes."""
 
     name: str
-    count: int
+    size: int
     skill: str
     slots: Mapping[str, Any] = {}
     skus: list[str] = []
@@ -80,10 +80,10 @@ def daily_brief(reader: Reader, day: Annotated[Period, Dates("the day, if one is
     skus = list(dict.fromkeys(sku for part in parts for sku in part.skus))
     groups = [Group(kind="product", id=sku) for sku in skus]
     names = dict(zip(skus, reader.read(product_name_groups(groups, reader.language)) if skus else [], strict=True))
-    to_do = [part for part in parts if part.count]
+    to_do = [part for part in parts if part.size]
     for part in to_do:
-        reader.offer(Say("button", name=part.name, count=part.count), part.skill, **part.slots)
-    data: dict[str, Any] = {"parts": {part.name: part.count for part in parts}}
+        reader.offer(Say("button", name=part.name, count=part.size), part.skill, **part.slots)
+    data: dict[str, Any] = {"parts": {part.name: part.size for part in parts}}
     sales = _sales(reader)
     return Answer(
         "brief",
@@ -91,7 +91,7 @@ def daily_brief(reader: Reader, day: Annotated[Period, Dates("the day, if one is
         place=reader.store.name,
         today=reader.today,
         lines=[
-            (part, Say("some_names", names=labels, total=max(part.count, len(labels))) if labels else None)
+            (part, Say("some_names", names=labels, total=max(part.size, len(labels))) if labels else None)
             for part in to_do
             for labels in [part.labels[:_NAMED] or [names[sku] for sku in part.skus]]
         ],

@@ -15,7 +15,7 @@ from storeops_skills.records import SalesFilter
 Claims = Iterator[tuple[str, object, object]]
 """What is compared, what the backend gave, and what it should have."""
 
-_DAYS = timedelta(days=59)
+_DAYS = timedelta(days=3650)
 _ALL = 100_000
 _ORDERS_COMPARED = 20
 
@@ -47,8 +47,8 @@ def _sales(bench: Bench) -> Claims:
     where = SalesFilter(start=call.today - _DAYS, end=call.today)
     days = sales.sales_by_day(call, [call.store_id], where)
     ranked = sales.sales_by_product(call, [call.store_id], where, "amount", True, _ALL).items
-    if len(ranked) < 3:
-        raise NoSample("It needs sales of three products in the last 60 days.")
+    if not ranked:
+        raise NoSample("It needs some sales.")
     total, skus = sum(day.amount for day in days), [item.sku for item in ranked]
 
     def keys(**parts: Any) -> list[str]:
@@ -64,7 +64,7 @@ def _sales(bench: Bench) -> Claims:
     yield "The ranking", keys(), skus
     yield "The ranking from the least", keys(least_first=True), [i.sku for i in sorted(ranked, key=lambda i: i.amount)]
     yield "The second page of one", keys(offset=1, limit=1), skus[1:2]
-    yield "The ranking of one key", keys(keys=(skus[2],)), skus[2:3]
+    yield "The ranking of one key", keys(keys=(skus[-1],)), skus[-1:]
     page = _figures(bench, "amount", split="product", limit=1)
     yield "The total and count beside one row", (page.total.value, page.count), (total, len(skus))
     best = (Group(kind="product", id=skus[0]),)
@@ -92,10 +92,8 @@ def _levels(bench: Bench) -> Claims:
         return [item.sku for item in bench.shop.stock_lists.stock_list(call, query, _ALL).items]
 
     low = [item.sku for item in bench.shop.inventory.low_stock(call, None, call.today - _DAYS, _ALL).items]
-    if not low:
-        raise NoSample("It needs a product at or under its reorder point.")
     yield "What is low", found("low"), low
-    others = Selection(excluded=(Group(kind="product", id=low[0]),))
+    others = Selection(excluded=tuple(Group(kind="product", id=sku) for sku in low[:1]))
     yield "What is low, without one product,", found("low", products=others), low[1:]
     yield "What is out", sorted(found("out")), [sku for sku in listed if held[sku] <= 0]
     yield "What is negative", sorted(found("negative")), [sku for sku in listed if held[sku] < 0]

@@ -9,7 +9,7 @@ from storeops_skills.figures.answering import MOST_STORES_BROKEN_DOWN, Request, 
 from storeops_skills.figures.asking import Asking
 from storeops_skills.figures.inquiry import Row
 from storeops_skills.figures.showing import Showing
-from storeops_skills.figures.slots import AgainstStore, Baseline, Compare, Ranking, When, YearAgo
+from storeops_skills.figures.slots import RANKING, AgainstStore, Baseline, Compare, When, YearAgo
 from storeops_skills.figures.tools import cost_get_totals, sales_get_totals, sales_rank
 from storeops_skills.language.slots import Excluded, Places, Products, Scope, Stores
 from storeops_skills.products.tools import product_get
@@ -43,7 +43,7 @@ def sales_query(
     against_store: AgainstStore | None = None,
     by: By = "amount",
     split: Split | None = None,
-    ranking: Ranking | None = None,
+    ranking: Annotated[Literal["bottom", "top"], Choice(RANKING, instead_of="unsold")] | None = None,
     places: Places | None = None,
     compare: Compare = False,
     year_ago: YearAgo = False,

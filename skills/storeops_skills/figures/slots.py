@@ -1,6 +1,6 @@
 """The slots that sales_query and stock_report share."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from storeops.slots import Choice, Dates, Mention, Named, Period
 from storeops_skills.figures.periods import Asked, same_part
@@ -49,6 +49,4 @@ YearAgo = Annotated[bool, Choice("compare with the same days last year", instead
 AgainstStore = Annotated[
     str, Named("store", description="a store to compare with", carries=False, instead_of="baseline compare year_ago")
 ]
-Ranking = Annotated[
-    Literal["bottom", "top"], Choice("the highest or the lowest: of products, unless `split` names something else")
-]
+RANKING = "the highest or the lowest: of products, unless `split` names something else"

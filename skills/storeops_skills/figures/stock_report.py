@@ -7,7 +7,7 @@ from storeops.slots import Choice
 from storeops_skills.figures.answering import Request, Result, evaluate
 from storeops_skills.figures.asking import Asking
 from storeops_skills.figures.showing import Showing
-from storeops_skills.figures.slots import AgainstStore, Baseline, Compare, Ranking, When, YearAgo
+from storeops_skills.figures.slots import RANKING, AgainstStore, Baseline, Compare, When, YearAgo
 from storeops_skills.figures.tools import cost_get_totals
 from storeops_skills.language.slots import Excluded, Places, Products, Scope, Stores
 from storeops_skills.products.tools import product_get
@@ -43,7 +43,7 @@ def stock_report(
     scope: Scope | None = None,
     against_store: AgainstStore | None = None,
     split: Split | None = None,
-    ranking: Ranking | None = None,
+    ranking: Annotated[Literal["bottom", "top"], Choice(RANKING)] | None = None,
     places: Places | None = None,
     compare: Compare = False,
     year_ago: YearAgo = False,

@@ -28,6 +28,13 @@ About = Annotated[
 _STEPS_SHOWN = 4
 
 
+class AskedAbout(Lines):
+    is_replaced = True
+
+    def __init__(self) -> None:
+        super().__init__("products, each with a quantity if its price is asked", needs_quantity=False, kinds=SETS)
+
+
 class Facts(Frozen):
     location: str | None
     """None if the backend keeps no locations."""
@@ -79,9 +86,7 @@ def product_get_lead_days(call: ShopCall, supplier: str) -> list[int | None]:
 )
 def product_query(
     reader: Reader,
-    products: Annotated[
-        list[Line], Lines("products, each with a quantity if its price is asked", needs_quantity=False, kinds=SETS)
-    ],
+    products: Annotated[list[Line], AskedAbout()],
     with_cost: Annotated[bool, Choice("asks for our cost, the margin or the profit", instead_of="about")] = False,
     about: About | None = None,
 ) -> Say:

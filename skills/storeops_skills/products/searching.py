@@ -61,7 +61,7 @@ def product_find_by_margin(
     call: ShopCall, search: Search, above: Decimal | None, below: Decimal | None, limit: int
 ) -> Finds:
     priced, unpriced = _in_range(call, search)
-    costs = {}
+    costs: dict[str, Decimal] = {}
     for skus in _chunks([each.sku for each in priced]):
         costs.update(call.backend.catalogue.costs(call, skus))
     margins = [(each, 1 - costs[each.sku] / each.price) for each in priced if each.price and each.sku in costs]

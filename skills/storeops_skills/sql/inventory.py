@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, type_coerce
 
 from storeops import Call
 from storeops.sql import Prepared
@@ -12,7 +12,7 @@ from storeops_skills.sql.base import SqlDomain, require_row
 from storeops_skills.sql.booking import book
 from storeops_skills.sql.catalogue import in_category
 from storeops_skills.sql.cover import Covers
-from storeops_skills.sql.portable import CodePoints, upsert
+from storeops_skills.sql.portable import CodePoints, Quantity, upsert
 from storeops_skills.sql.tables import batches, inventory, products
 
 _STOCK = Prepared(
@@ -37,14 +37,22 @@ class SqlInventory(SqlDomain):
         return self._write(call, lambda connection: book(connection, call, store_id, moves, force), reference)
 
     def expiring(self, call: Call, by: date, skus: Sequence[str], category: str | None, limit: int) -> Page[Batch]:
-        query = (
-            select(*batches.c["sku", "quantity", "expires"])
-            .where(batches.c.store_id == call.store_id, batches.c.expires <= by, batches.c.quantity > 0)
-            .where(*in_category(batches.c.sku, category))
-            .order_by(batches.c.expires, CodePoints(batches.c.sku))
+        # Tills move only `on_hand`, and sell the earliest first. So a batch has what the later ones leave of it.
+        from_last = func.sum(batches.c.quantity).over(partition_by=batches.c.sku, order_by=batches.c.expires.desc())
+        same_row = (inventory.c.store_id == batches.c.store_id) & (inventory.c.sku == batches.c.sku)
+        held = (
+            select(*batches.c["sku", "quantity", "expires"], (from_last - inventory.c.on_hand).label("sold"))
+            .outerjoin_from(batches, inventory, same_row)
+            .where(batches.c.store_id == call.store_id, *in_category(batches.c.sku, category))
+            .where(*([batches.c.sku.in_(skus)] if skus else []))
+            .subquery()
         )
-        if skus:
-            query = query.where(batches.c.sku.in_(skus))
+        left = type_coerce(case((held.c.sold > 0, held.c.quantity - held.c.sold), else_=held.c.quantity), Quantity)
+        query = (
+            select(held.c.sku, left.label("quantity"), held.c.expires)
+            .where(held.c.expires <= by, left > 0)
+            .order_by(held.c.expires, CodePoints(held.c.sku))
+        )
         return self._page(
             call, query, limit, lambda row: Batch(sku=row.sku, quantity=row.quantity, expires=row.expires)
         )

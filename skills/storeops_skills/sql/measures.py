@@ -64,7 +64,7 @@ def _sold(query: FigureQuery) -> Lines:
     where, amount, units = _on_days(sales, query), _sum(sales.c.amount), _sum(sales.c.quantity)
     if query.measure == "returns":
         amount, units = _sum(sales.c.returned_amount), _sum(sales.c.returned_quantity)
-        unknown = sales.c.returned_amount.is_(None)
+        unknown: Condition = sales.c.returned_amount.is_(None)
         has_return = (sales.c.returned_amount > 0) | (~unknown & (sales.c.returned_quantity > 0))
         return Lines(sales, where, amount, amount, units, False, has_return, unknown)
     if query.measure in ("profit", "margin"):

@@ -77,8 +77,9 @@ class Times(FunctionElement[int]):
 def _times(element: Times, compiler: SQLCompiler, **options: Any) -> str:
     """The whole units and the fraction are multiplied apart, since a product of millionths overflows."""
     quantity, price = (compiler.process(column, **options) for column in element.clauses)
-    over, modulo = "DIV" if compiler.dialect.name in ("mysql", "mariadb") else "/", compiler.post_process_text("%")
-    return f"(({quantity} {over} {ONE}) * {price} + (({quantity} {modulo} {ONE}) * {price}) {over} {ONE})"
+    over = "DIV" if compiler.dialect.name in ("mysql", "mariadb") else "/"
+    fraction = f"({quantity} % {ONE})" if compiler.dialect.name == "sqlite" else f"mod({quantity}, {ONE})"
+    return f"(({quantity} {over} {ONE}) * {price} + ({fraction} * {price}) {over} {ONE})"
 
 
 class Weekday(FunctionElement[int]):

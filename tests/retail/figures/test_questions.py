@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.retail.figures.conftest import NOW, rows, skus, value
+from tests.retail.figures.conftest import NOW, load, rows, skus, value
 
 
 @pytest.mark.parametrize(
@@ -129,3 +129,15 @@ def test_an_order_has_its_lines_and_its_total(ask):
 
 def test_with_no_id_the_open_cases(ask):
     assert [case["case_id"] for case in ask("aftersale_query").model_dump()["data"]["items"]] == ["AS1"]
+
+
+def test_a_follow_up_about_another_product_is_about_that_one_alone(ask):
+    ask("product_query", product=["Cola", "Green tea"], quantity=["3", "2"])
+    assert value(ask.say("make it 4 cola", "set", "product_query", product="cola", quantity="4")) == 14
+    assert skus(ask.say("and the soap", "set", "product_query", product="soap")) == ["SOAP"]
+
+
+def test_what_the_tills_have_sold_of_a_batch_does_not_expire(ask, tmp_path):
+    load(ask.assistant, tmp_path / "sold", {"inventory": "store_id,sku,on_hand\nA,HAM,0.75"})
+    (batch,) = ask("inventory_expiring").model_dump(mode="json")["data"]["items"]
+    assert (batch["quantity"], batch["expires"]) == ("0.75", "2026-05-20")

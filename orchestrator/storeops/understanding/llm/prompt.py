@@ -112,9 +112,7 @@ def _describe(intents: Iterable[Intent]) -> str:
     for intent in listed:
         slots = [slot for slot in intent.slots if slot.name != IN_STORE]
         names = ", ".join(slot.name for slot in intent.slots)
-        when = f"{intent.when.rstrip('.')}." + (
-            f" Not: {intent.when_not.rstrip('.')}." if intent.when_not else ""
-        )
+        when = f"{intent.when.rstrip('.')}." + (f" Not: {intent.when_not.rstrip('.')}." if intent.when_not else "")
         lines.append(f"{intent.name}({names}){' [change]' * intent.changes}: {when}")
         lines += [f"  {_slot(slot)}" for slot in slots if shared.get(slot.name) != slot]
     return "\n".join(lines)

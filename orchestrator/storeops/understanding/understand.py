@@ -79,7 +79,9 @@ class Understanding:
         said = hearing.said
         # Names are in whatever language the catalogue has them, so the words around them decide.
         around = " ".join([said.talk, *(mention.text for mention in said.mentions if not mention.is_name)])
-        language = language_of(around) or memory.language or language_of(said.text or request.text)
+        # The names of a skill and its slots are English whoever asks.
+        shown = "" if request.skill and request.text.isascii() else said.text or request.text
+        language = language_of(around) or memory.language or language_of(shown)
         reading = self._meaning(request, hearing, member)
         return reading.model_copy(update={"language": language or self._settings.dialogue.language})
 

@@ -90,14 +90,16 @@ def daily_brief(reader: Reader, day: Annotated[Period, Dates("the day, if one is
         data | ({"value": sales.values["amount"]} if sales else {}),
         place=reader.store.name,
         today=reader.today,
-        lines=[
-            (part, Say("some_names", names=labels, total=max(part.size, len(labels))) if labels else None)
-            for part in to_do
-            for labels in [part.labels[:_NAMED] or [names[sku] for sku in part.skus]]
-        ],
+        lines=[(part, _some_of(part, names)) for part in to_do],
         days=reader.settings.expiring_days,
         sales=sales,
     )
+
+
+def _some_of(part: Part, names: Mapping[str, str]) -> Say:
+    labels = part.labels[:_NAMED] or [names[sku] for sku in part.skus]
+    distinct = list(dict.fromkeys(labels))  # A product may have several batches.
+    return Say("some_names", names=distinct, total=part.size - len(labels) + len(distinct))
 
 
 def _stock(reader: Reader) -> Iterator[Part]:

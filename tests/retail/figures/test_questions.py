@@ -127,6 +127,12 @@ def test_an_order_has_its_lines_and_its_total(ask):
     assert value(reply) == 9.5 and [line["name"] for line in reply.data["lines"]] == ["Cola", "Green tea"]
 
 
+def test_phone_digits_hold_for_that_order_and_no_other(ask):
+    ask("order_query", "clerk", order_id="W1001", phone_suffix="0111")
+    assert value(ask.say("what is in it", "start", "order_query", "clerk", order_id="earlier:it")) == 9.5
+    assert ask.say("and W1003", "set", "order_query", "clerk", order_id="W1003").outcome == "needs_input"
+
+
 def test_with_no_id_the_open_cases(ask):
     assert [case["case_id"] for case in ask("aftersale_query").model_dump()["data"]["items"]] == ["AS1"]
 

@@ -45,7 +45,5 @@ def test_each_is_answered_replayed_and_can_be_asked_for_more(shop_url, language)
             for reply in (ask(skill, "regional", **slots), ask.say("+", "more", user="regional")):
                 assert reply.outcome == "answered", (skill, slots, reply.text)
                 assert bool(re.search("[\u4e00-\u9fff]", reply.text)) == (language == "zh"), reply.text
-                assert not re.search(r"None|¦|[{}]", reply.text.replace("None has", "").replace("None of", "")), (
-                    reply.text
-                )
+                assert not re.search(r"None(?! has| of)|¦|[{}]", reply.text), reply.text
                 assert ask.assistant.audit.replay(reply.turn_id).same, (skill, slots)

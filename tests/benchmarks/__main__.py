@@ -18,6 +18,7 @@ BENCHMARKS = {
     "chain": ([], ["--stores=20", "--questions=20"]),
     "figures": ([], ["--stores=20", "--questions=5", "--rounds=1"]),
     "names": ([], ["--products=5000"]),
+    "repeats": ([], ["--runs=1"]),
     "waiting": ([], ["--rounds=1"]),
     "cold": ([], ["--runs=2"]),
     "audit": ([], ["--turns=10000"]),

@@ -11,7 +11,6 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from importlib.resources import files
 from pathlib import Path
 from random import Random
 
@@ -31,6 +30,7 @@ from storeops.understanding.embedded.evaluation import (
     summary,
 )
 from storeops.understanding.embedded.features import HAN
+from tests.stores import open_store
 
 FOLDS = 5
 NAMES = {
@@ -69,12 +69,10 @@ SMALL_TALK = {"greeting", "thanks", OUT_OF_SCOPE}
 
 
 def own_examples():
-    return [
-        Utterance(text=line.lower(), intent=path.stem)
-        for path in sorted(Path(str(files("storeops_prompts"))).glob("*/*/examples/*.txt"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-        if line.strip()
-    ]
+    """As the classifier is taught them: with the kind of each thing in place of its words."""
+    with open_store("sqlite://") as assistant:
+        patterns = assistant._services.interpreters._learnt.patterns
+    return [Utterance(text=pattern, intent=intent) for intent, listed in patterns.items() for pattern in listed]
 
 
 def disturbed(case, random):

@@ -88,3 +88,10 @@ def test_every_stored_turn_replays_as_it_was_recorded(restored):
 
     assert turns
     assert [difference for turn in turns for difference in restored.audit.replay(turn.turn_id).differences] == []
+
+
+def test_the_pending_proposal_is_corrected_and_outlasts_a_side_question(restored):
+    aside = talk(restored, "how many P2 in stock", conversation="shown")
+    [resume] = (option for option in aside.options if option.id == "resume")
+    assert talk(restored, resume.label, "no, 30", "yes", conversation="shown").outcome == "done"
+    assert stock_of(restored, "P1") == (37, 30)

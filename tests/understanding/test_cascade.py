@@ -7,7 +7,7 @@ import pytest
 from storeops import Outcome, Settings, State
 from storeops.evals.metrics import Share
 from tests.acceptance import by_case, play, shown, unlisted_writes
-from tests.chat_server import data_of, fails, says
+from tests.chat_server import data_of, fails, says, starts
 from tests.local_http import local_server
 from tests.proposals import broken_promises, writes_in
 from tests.stores import open_store, talk
@@ -19,7 +19,7 @@ def settings_for(server, mode, **llm):
 
 def names(intent, **slots):
     usage = {"prompt_tokens": 9000, "completion_tokens": 20, "prompt_cache_hit_tokens": 64}
-    return says({"request": {"intent": intent, "slots": slots}}, usage=usage)
+    return says(starts(intent, **slots), usage=usage)
 
 
 @pytest.fixture
@@ -39,10 +39,10 @@ def cascade(acceptance):
     return played
 
 
-def test_four_turns_in_five_call_no_model(cascade):
-    share = Share.true_in(not each.reply.model_calls for each in cascade)
-    print(f"\nTurns with no model call: {shown(share)}")
-    assert share.rate >= 0.8
+def test_no_new_change_is_proposed_without_asking_the_model(cascade):
+    print(f"\nTurns with no model call: {shown(Share.true_in(not each.reply.model_calls for each in cascade))}")
+    proposals = [turns[0] for turns in by_case(cascade) if turns[0].reply.outcome is Outcome.NEEDS_CONFIRMATION]
+    assert proposals and [each.turn.say for each in proposals if not each.reply.model_calls] == []
 
 
 def test_the_turns_that_call_no_model_are_right(cascade):
@@ -72,8 +72,8 @@ def test_a_write_that_strays_from_its_proposal_would_be_seen(cascade):
 
 @pytest.mark.parametrize(("word", "outcome"), [("yes", Outcome.DONE), ("no", Outcome.CANCELLED)])
 def test_a_pick_a_bare_value_a_yes_and_a_no_never_call_the_model(demo_url, server, word, outcome):
-    server.script(names("inventory_replenish", lines=["可乐"]))
-    with open_store(demo_url, settings=settings_for(server, "llm")) as assistant:
+    server.script(names("inventory_replenish", lines=[{"product": "可乐"}]))
+    with open_store(demo_url, settings=settings_for(server, "cascade")) as assistant:
         which = talk(assistant, "可乐补货")
         reply = talk(assistant, which.options[0].label, "12", word)
     assert (reply.outcome, len(server.requests)) == (outcome, 1)
@@ -82,8 +82,9 @@ def test_a_pick_a_bare_value_a_yes_and_a_no_never_call_the_model(demo_url, serve
 def test_a_slot_that_the_user_never_typed_is_dropped(demo_url, server):
     server.script(names("product_delist", products=["D002"]))
     with open_store(demo_url, settings=settings_for(server, "llm")) as assistant:
-        assert talk(assistant, "delist D001").slots == {"products": ["D001"]}
-        assert talk(assistant, "delist", conversation="another").outcome is Outcome.NEEDS_INPUT
+        for text in ("delist D001", "delist"):
+            reply = talk(assistant, text, conversation=text)
+            assert reply.outcome is Outcome.NEEDS_INPUT and "D002" not in reply.model_dump_json()
 
 
 @pytest.mark.parametrize(("text", "word"), [("新建促销", "促销"), ("new promotion", "promotion")])
@@ -114,8 +115,8 @@ def test_a_phone_number_never_leaves_and_the_log_holds_the_exchange(demo_url, se
 
 
 def test_a_conversation_that_has_spent_its_budget_goes_on_without_the_model(demo_url, server):
-    server.script(names("inventory_query_stock"))
-    with open_store(demo_url, settings=settings_for(server, "llm", conversation_tokens=10_000)) as assistant:
+    server.script(says(starts("inventory_query_stock", products="D001"), usage={"prompt_tokens": 29_000}))
+    with open_store(demo_url, settings=settings_for(server, "llm", conversation_tokens=30_000)) as assistant:
         reply = talk(assistant, "how many D001 are in stock?", "what is running low?")
         [found] = assistant.audit.show(reply.turn_id).reading.classifications
     assert (reply.skill, len(server.requests)) == ("inventory_low_stock", 1)

@@ -113,7 +113,7 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
     """Resolved commands, with the slots filled that choose by their own code or cue words."""
     skills, said = hearing.stack.skills, hearing.said
     kept: list[Command] = []
-    for command in commands:
+    for command in _cued(commands, hearing) or commands:
         if isinstance(command, c.Start | c.Set):
             slots = dict(command.slots)
             for slot in skills[command.skill].slots.values():
@@ -128,6 +128,18 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
                 continue
         kept.append(command)
     return kept
+
+
+def _cued(commands: Sequence[Command], hearing: Hearing) -> list[Command]:
+    """No example teaches a cue word, so an answer or a correction made of one is not otherwise understood."""
+    stack = hearing.stack
+    is_unread = all(isinstance(command, c.Clarify | c.Unsupported) for command in commands)
+    if not (stack.last and stack.is_open):
+        return []
+    empty, slots = c.Set(stack.last.skill), stack.skills[stack.last.skill].slots.values()
+    is_short = not any(isinstance(command, c.Filling) and command.slots for command in commands)
+    meant = (slot for slot in slots if slot.choices and (is_unread or (is_short and slot.name == stack.asked)))
+    return [empty] if any(_taken(empty, slot, hearing.said, ()) for slot in meant) else []
 
 
 def _taken(command: c.Filling, slot: Slot, said: Utterance, others: Sequence[Mention]) -> list[Mention]:

@@ -1,68 +1,95 @@
 """A list of codes, as a scanner pastes them. Code reads the lines, and an interpreter only what is said of them."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from storeops.dialogue import commands as c
 from storeops.dialogue.commands import Span
-from storeops.language.mention import Mention, Strength
+from storeops.language.mention import Mention
 from storeops.sdk.roles import roles_of
 from storeops.sdk.slot import Slot
+from storeops.sdk.utterance import Utterance
 from storeops.understanding.interpreter import Hearing, Interpretation
 
-_SHORTEST_LIST, _SHOWN = 2, 2
+_SHORTEST_LIST = 2
+_LINE = re.compile(r"\S[^\n]*")
+_CODE = re.compile(r"((?=[a-z_./-]*\d)[a-z\d][a-z\d_./-]{2,})(?![a-z\d])")
 
 
 def interpret(hearing: Hearing, interpreter: Callable[[Hearing], Interpretation]) -> Interpretation:
-    said = hearing.said
-    rows = _rows(hearing)
-    if len(rows) < _SHORTEST_LIST:
+    """The interpreter is shown one line in place of them all."""
+    said, rows = hearing.said, _rows(hearing.said)
+    known = [row for row in rows if row[0].is_name]
+    if len(rows) < _SHORTEST_LIST or not known:
         return interpreter(hearing)
-    start, end = rows[0][0].start, rows[-1][-1].end
-    sample = ", ".join(f"{row[0].text} {row[1].text if row[1:] else 1}" for row in rows[:_SHOWN])
-    short = hearing.finder.find(said.original[:start] + sample + said.original[end:])
-    heard = interpreter(replace(hearing, said=short, stack=replace(hearing.stack, words=short.original)))
-    commands = [_with_rows(command, rows, hearing) for command in heard.commands]
+    code, *figure = max(known, key=len)
+    amount = figure[0].text if figure else "1"
+    before, after = said.original[: rows[0][0].start], said.original[rows[-1][-1].end :]
+
+    def shown(line: str) -> Interpretation:
+        short = hearing.finder.find(f"{before}{line}{after}")
+        return interpreter(replace(hearing, said=short, stack=replace(hearing.stack, words=short.original)))
+
+    heard = shown(f"{code.text} {amount}" if figure else code.text)
+    if not figure and _needs_a_sense(heard.commands, hearing):
+        calls, heard = heard.by.calls, shown(f"{code.text} {amount}")
+        heard = replace(heard, by=heard.by.model_copy(update={"calls": calls + heard.by.calls}))
+    # Whether the lines' figures have a use is for the accounting to say.
+    commands = (x for x in heard.commands if not (isinstance(x, c.Unsupported) and x.qualifies and x.words == amount))
     return replace(
         heard,
-        commands=commands,
-        remarks=[*(Span(r.words) for r in heard.remarks), Span(said.original[start:end], "", start)],
+        commands=[_with_rows(command, code.kind, rows, hearing) for command in commands],
+        remarks=[Span(remark.words) for remark in heard.remarks if remark.words != amount],
     )
 
 
-def _rows(hearing: Hearing) -> list[list[Mention]]:
-    """Lines in a row that each hold a code and at most a figure, with nothing else."""
-    said, rows = hearing.said, list[list[Mention]]()
-    if "\n" not in said.text:
-        return []
-    for _, line in groupby(said.mentions, key=lambda mention: said.text.count("\n", 0, mention.start)):
-        first, *rest = line
-        start, end = said.text.rfind("\n", 0, first.start) + 1, said.text.find("\n", first.start) % (len(said.text) + 1)
-        is_code = first.text.isascii() and " " not in first.text and any(map(str.isdigit, first.text))
-        is_bare = not any(map(str.isalnum, said.talk[start:end].replace("x", "")))
-        if (
-            is_code
-            and is_bare
-            and len(rest) < 2
-            and (first.is_name or (first.strength is Strength.PLAIN and not first.value))
-        ):
-            rows.append([first, *rest])
+def _needs_a_sense(commands: Sequence[c.Command], hearing: Hearing) -> bool:
+    """Whether the 1 that a scan stands for could be meant in several ways, as counted or as lost."""
+    read = (each for x in commands for each in (x.readings if isinstance(x, c.Clarify) else [x]))
+    skills = (hearing.stack.skills[each.skill] for each in read if isinstance(each, c.Filling))
+    return any(part.senses for skill in skills for slot in skill.slots.values() for part in slot.parts[1:2])
+
+
+def _rows(said: Utterance) -> list[list[Mention]]:
+    """Lines in a row that each hold a code, known or not, and at most a figure. None if names follow them."""
+    rows: list[list[Mention]] = []
+    starts = [mention.start for mention in said.mentions]
+    for line in _LINE.finditer(said.text) if "\n" in said.text else ():
+        first = bisect_left(starts, line.start())
+        if row := _row(said, line, said.mentions[first : bisect_left(starts, line.end())]):
+            rows.append(row)
         elif rows:
-            return rows if not any(m.is_name for m in said.mentions if m.start >= first.start) else []
+            return [] if any(mention.is_name for mention in said.mentions[first:]) else rows
     return rows
 
 
-def _with_rows(command: c.Command, rows: list[list[Mention]], hearing: Hearing) -> c.Command:
+def _row(said: Utterance, line: re.Match[str], found: Sequence[Mention]) -> list[Mention]:
+    code = _CODE.match(said.text, *line.span())
+    if code is None or any(map(str.isalnum, said.talk[code.end() : line.end()].replace("x", ""))):
+        return []
+    own = [mention for mention in found if mention.start < code.end()]
+    figures = [mention for mention in found if mention.start >= code.end()]
+    is_something_else = any(mention.end > code.end() or mention.kind in ("period", "money") for mention in own)
+    if is_something_else or figures[1:] or any(figure.is_name for figure in figures):
+        return []
+    named = (mention for mention in own if mention.is_name and (mention.start, mention.end) == code.span(1))
+    return [next(named, said.mention("", *code.span(1))), *figures]
+
+
+def _with_rows(command: c.Command, kind: str, rows: list[list[Mention]], hearing: Hearing) -> c.Command:
     if isinstance(command, c.Clarify):
-        starts = (_with_rows(reading, rows, hearing) for reading in command.readings)
+        starts = (_with_rows(reading, kind, rows, hearing) for reading in command.readings)
         return c.Clarify(tuple(start for start in starts if isinstance(start, c.Start)))
     if not isinstance(command, c.Filling):
         return command
     given = {name: [_unplaced(value) for value in values] for name, values in command.given.items()}
-    role = roles_of(hearing.stack.skills[command.skill]).named(rows[0][0].kind)
-    if role and role.slot.many:
-        read = [value for value in given.get(role.slot.name, ()) if not isinstance(value, Span)]
+    roles = roles_of(hearing.stack.skills[command.skill])
+    taken = (role for role in roles.all if role.slot.name in given and kind in role.part.kinds)
+    role = next(taken, roles.named(kind))
+    if role and (role.slot.many or not role.slot.fields):
+        read = given.get(role.slot.name, ())
         given[role.slot.name] = [_value(role.slot, row, read) for row in rows]
     command = replace(command, given=given)
     return replace(command, words="") if isinstance(command, c.Start) else command

@@ -19,9 +19,9 @@ from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
 from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
 
-SOURCE = "embedded"
+SOURCE, _HANDOFF = "embedded", "handoff"
 _OFFERED, _LEAST_OFFERED = 3, 0.03
-_WORTH_A_SEARCH = 0.1
+_WORTH_A_SEARCH, _LIKELY = 0.1, 0.8
 
 
 class EmbeddedInterpreter:
@@ -50,9 +50,7 @@ class EmbeddedInterpreter:
         is_new = whole[0].intent not in (FOLLOW_UP, PICK) or not hearing.stack.is_open
         parts = self._splitter.parts(self._ranker, sentence) if is_new else [sentence]
         each = [self._weighed(hearing, part) for part in parts] if parts[1:] else [whole]
-        if not all(self._is_sure(readings[0]) and readings[0].commands for readings in each) or _is_one_job(
-            hearing, each
-        ):
+        if len(each) > 1 and (_is_one_job(hearing, each) or not all(map(self._stands_alone, parts, each))):
             each = [whole]
         best = [readings[0] for readings in each]
         confidence = round(min(reading.odds * reading.sureness for reading in best), 3)
@@ -61,7 +59,7 @@ class EmbeddedInterpreter:
         is_sure = all(map(self._is_sure, best))
         if not is_sure and rivals and best[0].intent not in (FOLLOW_UP, PICK):
             commands = [c.Clarify(tuple(rivals))]
-        elif not is_sure and not isinstance(next(iter(commands), None), c.Unsupported):
+        elif not is_sure and not _is_turned_down(hearing, best[0]):
             commands = [c.Clarify(tuple(rivals))] if not hearing.stack.is_open else []
         by = Classification(
             intent=best[0].intent if best[0].intent in hearing.stack.skills else None,
@@ -95,6 +93,11 @@ class EmbeddedInterpreter:
     def _is_sure(self, reading: Candidacy) -> bool:
         return reading.odds * reading.sureness >= self._settings.sure_from
 
+    def _stands_alone(self, part: Sentence, readings: Sequence[Candidacy]) -> bool:
+        """A ticket is opened with no yes, and any clause of unknown words looks a little like a call for help."""
+        best = readings[0]
+        return self._is_sure(best) and bool(best.commands) and (best.intent != _HANDOFF or self._is_all_known(part))
+
     def _is_plain(self, hearing: Hearing, sentence: Sentence, best: Sequence[Candidacy]) -> bool:
         stack, commands = hearing.stack, [command for reading in best for command in reading.commands]
         if (stack.asked or stack.rivals) and not sentence.stretches:
@@ -126,6 +129,14 @@ class EmbeddedInterpreter:
 def _is_one_job(hearing: Hearing, each: Sequence[Sequence[Candidacy]]) -> bool:
     intents = {readings[0].intent for readings in each}
     return any(not intents.isdisjoint(skill.covers) for name, skill in hearing.stack.skills.items() if name in intents)
+
+
+def _is_turned_down(hearing: Hearing, reading: Candidacy) -> bool:
+    """A change that leaves words over is not proposed, and naming them helps more than a flat refusal."""
+    first = next(iter(reading.commands), None)
+    is_change = isinstance(first, c.Start) and not first.asks_only and hearing.stack.skills[first.skill].change
+    is_held_back = is_change and reading.odds > _LIKELY and isinstance(reading.commands[-1], c.Unsupported)
+    return isinstance(first, c.Unsupported) or bool(is_held_back)
 
 
 def _sure_by(command: Command, confidence: float) -> Command:

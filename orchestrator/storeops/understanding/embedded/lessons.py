@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+import numpy as np
+
 from storeops.language.mention import Mention
 from storeops.language.text import is_han
 from storeops.language.vocabulary import Vocabulary
@@ -22,7 +24,8 @@ from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Example, Mark, parse
 from storeops.understanding.finding import Finder
 
-_JOINED, _BORROWERS = 500, 2
+_JOINED, _BORROWERS, _PAIRED = 500, 2, 60
+_ANY_THING = "{thing}"
 _SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
 
 
@@ -54,6 +57,11 @@ class Lessons:
             pattern = marked.sentence.pattern
             known = intent if intent in self._forms.intents else OUT_OF_SCOPE
             found[known] += dict.fromkeys([pattern, self._finder.as_heard(pattern)]) if intent != ANY_SKILL else ()
+        # What is said of any thing is said of each kind that no follow-up of a pack's own names.
+        general = [pattern for pattern in found[FOLLOW_UP] if _ANY_THING in pattern]
+        for placeholder in (f"{{{kind}}}" for kind in self._forms.name_kinds):
+            if not any(placeholder in pattern for pattern in found[FOLLOW_UP]):
+                found[FOLLOW_UP] += [pattern.replace(_ANY_THING, placeholder) for pattern in general]
         return {intent: patterns for intent, patterns in found.items() if patterns}
 
     def openers(self) -> list[str]:
@@ -76,7 +84,7 @@ class Lessons:
                 example.is_plain and example.intent in has_marks
             ):
                 lessons += [*self._of_things(marked, roles), *_of_stretches(marked, roles), *_of_choices(marked, roles)]
-        return [*lessons, *self._of_other_skills(), *self._of_splitting(splitter)]
+        return [*lessons, *self._of_other_skills(), *self._of_splitting(splitter), *self._of_moods()]
 
     def marked(self, example: Example) -> Marked:
         roles, readings = self._forms.fillable.get(example.intent), self._finder.in_example(example.text)
@@ -151,6 +159,22 @@ class Lessons:
             if marked.example.is_follow_up and marked.example.marks and not marked.example.choices:
                 for roles in self._random.sample(forms, min(len(forms), _BORROWERS)):
                     yield from _of_choices(replace(marked, uses={}), roles)
+
+    def _of_moods(self) -> Iterator[Lesson]:
+        """A skill with no example of "don't" would learn that its own words rule it out. So they join others'."""
+        requests: dict[str, list[Marked]] = defaultdict(list)
+        for marked in self._all:
+            requests[marked.example.intent] += [] if marked.example.is_follow_up else [marked]
+        for name, roles in self._forms.fillable.items():
+            own = requests[name]
+            if not roles.changes or not own or any(MOOD in marked.example.choices for marked in own):
+                continue
+            for general in self._random.sample(requests[ANY_SKILL], min(_PAIRED, len(requests[ANY_SKILL]))):
+                alike = [m for m in own if m.example.text.isascii() == general.example.text.isascii()]
+                for marked in self._random.sample(alike, min(2, len(alike))):
+                    features = np.hstack([spans.of_sentence(m.sentence, False) for m in (general, marked)])
+                    mood = ("", *MOODS).index(general.example.choices.get(MOOD, ""))
+                    yield Lesson(features, spans.choice_labels(name, MOOD, MOODS), [mood])
 
     def _of_splitting(self, splitter: Splitter) -> Iterator[Lesson]:
         requests = [

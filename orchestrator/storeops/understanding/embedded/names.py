@@ -71,11 +71,12 @@ class NameTagger:
             at for m in said.readings if m.kind in self._kinds and not m.text.isdigit() for at in range(m.start, m.end)
         }
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
-        for start, end in list(_runs(tokens, odds[:, _NAME] > least))[:_MOST_LOOKED_UP]:
+        for start, end in list(_runs(tokens, list(odds[:, _NAME] > least)))[:_MOST_LOOKED_UP]:
             names, figures = self._with_run(said, finder, start, end, names, figures)
         things = [self._thing(said, m, is_name=m in names) for m in (*names, *figures)]
-        for start, end in _runs(tokens, odds[:, _EARLIER] > 0.5):
-            if not any(m.overlaps(start, end) for m in names):
+        for start, end in _runs(tokens, list(odds[:, _EARLIER] > 0.5)):
+            is_figure = any(m.start <= start and end <= m.end and m.text[0].isdigit() for m in figures)
+            if not is_figure and not any(m.overlaps(start, end) for m in names):
                 things = [t for t in things if t.end <= start or end <= t.start] + [Thing(start, end, (EARLIER,))]
         return Sentence(said.text, sorted(things))
 

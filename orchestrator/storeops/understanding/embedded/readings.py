@@ -120,7 +120,9 @@ class Readings:
         if skill == UNDO and not given and stack.last and (stack.is_open or stack.last.settled_in):
             return Candidacy(skill, odds, [c.Cancel()], self._everything)
         # "Order 3" while an order is open is about that order.
-        is_about_it = is_pending and (not named or self._only_answers(given)) and not filled.mood
+        subjects = {kind for role in roles.all if role.part.carries for kind in role.part.kinds}
+        has_subject = any(kind in subjects or kind == UNKNOWN or not subjects for kind in named.values())
+        is_about_it = is_pending and (not has_subject or self._only_answers(given)) and not filled.mood
         if is_about_it and stack.last and (amending := self._as_follow_up(stack.last, odds)).commands:
             return amending
         gaps = [slot for slot in roles.slots.values() if slot.required and not self._is_meant(given.get(slot.name, ()))]
@@ -130,7 +132,10 @@ class Readings:
 
     def _only_answers(self, given: Mapping[str, Sequence[c.Value]]) -> bool:
         stack = self.hearing.stack
-        return bool(stack.last and stack.asked in given and stack.asked not in stack.last.slots)
+        if not (stack.last and stack.asked in given):
+            return False
+        slot = stack.skills[stack.last.skill].slots[stack.asked]
+        return stack.asked not in stack.last.slots or (slot.many and not slot.fields)
 
     def _is_meant(self, values: Sequence[c.Value]) -> bool:
         spans = [span for value in values for span in _spans(value)]

@@ -15,11 +15,19 @@ if TYPE_CHECKING:
 Opener = Callable[[], "Orchestrator"]
 
 
-def _pairs(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+def _pairs(pairs: tuple[str, ...], form: str) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
-            raise click.BadParameter(f"write {pair!r} as THEIRS=ours, such as ProductID=sku.")
-    return {theirs: ours.strip().lower() for theirs, _, ours in (pair.rpartition("=") for pair in pairs)}
+            raise click.BadParameter(f"write {pair!r} as {form}.")
+    return {theirs: ours.strip() for theirs, _, ours in (pair.rpartition("=") for pair in pairs)}
+
+
+def _columns(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    return {theirs: ours.lower() for theirs, ours in _pairs(pairs, "THEIRS=ours, such as ProductID=sku").items()}
+
+
+def _stores(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    return _pairs(pairs, "THEIRS=STORE, such as Harbour=S01")
 
 
 @click.command("import")
@@ -31,8 +39,16 @@ def _pairs(_context: click.Context, _option: click.Parameter, pairs: tuple[str, 
     "mapping",
     metavar="THEIRS=ours",
     multiple=True,
-    callback=_pairs,
+    callback=_columns,
     help="Read a header as one of our columns, or with THEIRS= leave it unread. Repeat for each.",
+)
+@click.option(
+    "--location",
+    "locations",
+    metavar="THEIRS=STORE",
+    multiple=True,
+    callback=_stores,
+    help="Say which store a location is, or with THEIRS= leave it unread.  [default: the store of that name]",
 )
 @click.option("--encoding", default="utf-8", show_default=True, help="Of text files, such as gbk.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 03/04/2026.")

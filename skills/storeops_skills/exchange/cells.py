@@ -12,6 +12,7 @@ from zoneinfo import available_timezones
 from storeops_skills.exchange import words
 from storeops_skills.exchange.formulas import unescape
 from storeops_skills.exchange.layouts import Kind
+from storeops_skills.exchange.packs import read_packs
 from storeops_skills.exchange.report import Ambiguous, BadCell, Options, quoted
 from storeops_skills.exchange.sheets import Number
 from storeops_skills.exchange.spellings import DATE_ORDERS, DECIMAL_MARKS, date_readings, number_readings
@@ -19,6 +20,7 @@ from storeops_skills.sql.portable import LARGEST
 
 Value = TypeVar("Value")
 
+MAX_CELL_CHARACTERS = 20_000
 NUMBERS: tuple[Kind, ...] = ("number", "size", "share", "days")
 DATES: tuple[Kind, ...] = ("day", "moment")
 NO_VALUE = frozenset({"", "-", "--", "—", "–", "/", "n/a", "na", "#n/a", "null", "none", "nan", "\\n", "无"})
@@ -50,7 +52,7 @@ class Cells:
             "digits": _digits,
             "text": _text,
             "list": _list,
-            "packs": _packs,
+            "packs": read_packs,
             "timezone": _timezone,
             "flag": lambda text: _choice("flag", text) == "true",
             "role": partial(_choice, "role"),
@@ -84,6 +86,23 @@ class Cells:
             return self._readers[kind](text)
 
         return read
+
+    def money_reader(self, kind: Kind, is_whole: bool) -> Callable[[str], Any]:
+        """`is_whole` says that the currency has no decimals, so that 1,280 is over a thousand."""
+        read = self.reader(kind, None, MAX_CELL_CHARACTERS)
+
+        @lru_cache(maxsize=10_000, typed=True)
+        def read_money(cell: str) -> Any:
+            if words.is_among(cell, "no_price"):
+                return None
+            try:
+                return read(cell)
+            except Ambiguous:
+                if not is_whole:
+                    raise
+                return read(Number(max(_number_readings(unescape(cell)).values(), key=abs)))
+
+        return read_money
 
     def _number(self, text: str) -> Decimal:
         values = _settle(_number_readings(text), self._options.decimal, self._marks)
@@ -169,7 +188,7 @@ def _id(text: str) -> str:
 
 def _digits(text: str) -> str:
     """Takes off what a number format put on: 6,901,234,567,892 or 6901234567892.0."""
-    formatted = _FORMATTED.fullmatch(text)
+    formatted = _FORMATTED.fullmatch(text.removeprefix("'"))
     return re.sub(r"\D", "", formatted[1]) if formatted else _id(text)
 
 
@@ -189,16 +208,6 @@ def _has_time(text: str) -> bool:
 
 def _list(text: str) -> str:
     return "|".join(filter(None, map(str.strip, _BAR.split(_text(text)))))
-
-
-def _packs(text: str) -> str:
-    packs = []
-    for pack in filter(None, _list(text).split("|")):
-        found = re.fullmatch(r"([^=]+?) ?= ?([0-9]{1,9}(?:\.[0-9]+)?)", unicodedata.normalize("NFKC", pack))
-        if not found or not Decimal(found[2]):
-            raise BadCell(f"{quoted(pack)} is not a pack and its size. Write case=24|tray=6.")
-        packs.append(f"{found[1]}={found[2]}")
-    return "|".join(packs)
 
 
 def _choice(kind: str, text: str) -> str:

@@ -1,6 +1,6 @@
 """Finding a sheet's header row, the table that it holds, and each column's place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,9 +9,15 @@ from storeops_skills.exchange import words
 from storeops_skills.exchange.layouts import INVENTORY, LAYOUTS, MOVEMENTS, ORDERS, PRODUCTS, SALES, STORES, Layout
 from storeops_skills.exchange.report import Options, quoted
 from storeops_skills.exchange.sheets import Sheet
+from storeops_skills.exchange.systems import Export
 
 _MAPPED = -1
-_STANDS_FOR = {"barcode": "sku", "unit_price": "amount", "unit_cost": "cost", "store_price": "price"}
+_STANDS_FOR = {
+    "barcode": "sku", "unit_price": "amount", "unit_cost": "cost", "store_price": "price", "case_price": "price",
+    "case_cost": "cost",
+}  # fmt: skip
+_ASIDES = {"unit", "line_kind", "discount_amount"}
+"""Stand-ins that many kinds of sheet have, and that so say nothing of which table it is."""
 _STOCK_COLUMNS = {"on_hand", "in_transit", "reorder_point", "listed", "store_price"}
 
 
@@ -31,6 +37,16 @@ class Header:
     """Whether the user or the file's name chose the table."""
     ceded: str = ""
     """A column that belongs to the sheet's other table."""
+    export: Export | None = None
+    fixed: Mapping[str, int] | None = None
+    """Each column's place, where that is not for the headers' words to say."""
+    location: str = ""
+    """The file's name for the store that these columns are about."""
+    needs: tuple[int, ...] = ()
+    """A row is this table's only if it fills one of these places, and not the place that it `lacks`."""
+    lacks: int | None = None
+    is_uncounted: bool = False
+    """Whether it may make a row of stock without a count."""
 
     @cached_property
     def cells(self) -> list[str]:
@@ -39,6 +55,8 @@ class Header:
     @cached_property
     def claims(self) -> dict[str, list[tuple[int, int]]]:
         """For each column, the rank and place of every header that names it, the surest first."""
+        if self.fixed is not None:
+            return {column: [(_MAPPED, place)] for column, place in self.fixed.items()}
         mapping = {words.plain(theirs): ours for theirs, ours in (self.options.mapping or {}).items()}
         claims: dict[str, list[tuple[int, int]]] = {}
         for place, cell in enumerate(self.cells):
@@ -52,11 +70,17 @@ class Header:
     def places(self) -> dict[str, int]:
         return {column: found[0][1] for column, found in self.claims.items()}
 
+    def rivals(self, column: str) -> list[int]:
+        """The places of the headers that name a column equally surely."""
+        found = self.claims.get(column, [])
+        return [place for rank, place in found if rank == found[0][0]]
+
     @cached_property
     def given(self) -> set[str]:
         """The columns that each row will have a value for, its own or a stand-in's."""
         given = {*self.places, *(_STANDS_FOR.get(column, column) for column in self.places)}
-        if self.options.store is not None and "store_id" in self.layout.columns and self.layout is not STORES:
+        has_store = self.options.store is not None or self.location
+        if has_store and "store_id" in self.layout.columns and self.layout is not STORES:
             given.add("store_id")
         return given
 
@@ -72,15 +96,27 @@ class Header:
         key = set(self.layout.parts[0].key)
         if self.layout is ORDERS and {"quantity", "amount"} & self.given:
             key.add("sku")
-        return self.layout not in (SALES, MOVEMENTS) and key <= self.given and bool(self.places.keys() - key)
+        return self.layout not in (SALES, MOVEMENTS) and key <= self.given and bool(self._telling - key)
 
     @property
     def rank(self) -> tuple[bool, int, int]:
         complete = 0 if self.missing else len(self.layout.needed)
-        return self.usable, complete, len(self.places)
+        return self.usable, complete, len(self._telling)
+
+    @property
+    def _telling(self) -> set[str]:
+        telling = self.places.keys() - (_ASIDES & self.layout.stand_ins.keys())
+        if self.layout is MOVEMENTS and (at := self.places.get("kind")) is not None:
+            # Sales lines have a type too, with other values.
+            kinds = {words.plain(cell) for cells in self.sheet.top[self.row :] for cell in cells[at : at + 1]}
+            if kinds and not kinds & words.choices("movement_kind").keys():
+                telling.discard("kind")
+        return telling
 
 
-def find_headers(readings: Sequence[Sheet], options: Options) -> list[Header]:
+def find_headers(
+    readings: Sequence[Sheet], options: Options, by_location: Callable[[list[Header]], list[Header]]
+) -> list[Header]:
     """The table that a sheet holds; or products and then inventory, where it holds both."""
     if options.table:
         named = [LAYOUTS[options.table]]
@@ -98,7 +134,7 @@ def find_headers(readings: Sequence[Sheet], options: Options) -> list[Header]:
     best = max(candidates, key=lambda header: (header.rank, -header.row, len(header.cells)))
     if not best.places:
         best = max(candidates, key=lambda header: (len(header.cells), -header.row))
-    headers = _with_stock(best)
+    headers = by_location(_with_stock(best))
     _check(best, headers, {other.layout for other in candidates if other.rank == best.rank})
     return headers
 
@@ -109,14 +145,17 @@ def _with_stock(best: Header) -> list[Header]:
     products, stock = replace(best, layout=PRODUCTS), replace(best, layout=INVENTORY)
     # In a list of products, a bare "quantity" may as well be the size of the pack.
     counts = replace(stock, named=best.named and best.layout is INVENTORY).places.keys() & _STOCK_COLUMNS
-    describes = best.layout is PRODUCTS or products.places.keys() - INVENTORY.kinds.keys()
+    describes = best.layout is PRODUCTS or products.places.keys() - (INVENTORY.kinds.keys() - _ASIDES)
     if not (counts and describes):
         return [best]
     # A price beside the products is the chain's, except in a stock list that names each row's store.
     listed_by_store = best.layout is INVENTORY and best.named and "store_id" in stock.places
     if listed_by_store and "store_price" not in stock.places:
-        return [replace(products, ceded="price"), stock]
-    return [products, replace(stock, ceded="price")]
+        products = replace(products, ceded="price")
+    else:
+        stock = replace(stock, ceded="price")
+    # A product with no stock figures is just a product.
+    return [products, replace(stock, needs=tuple({*stock.places.values()} - {*products.places.values()}))]
 
 
 def _check(best: Header, headers: list[Header], as_likely: set[Layout]) -> None:
@@ -124,9 +163,9 @@ def _check(best: Header, headers: list[Header], as_likely: set[Layout]) -> None:
     for header in headers:
         if not header.usable:
             raise _unusable(header)
-        for column, found in header.claims.items():
-            if len(found) > 1 and found[0][0] == found[1][0]:
-                first, second = (quoted(header.cells[place]) for _, place in found[:2])
+        for column in header.claims:
+            if len(rivals := header.rivals(column)) > 1:
+                first, second = (quoted(header.cells[place]) for place in rivals[:2])
                 raise InvalidInput(
                     f"{label}, row {header.row}: {first} and {second} are both the column {column}. "
                     "Rename one, or choose with --map THEIRS=ours."

@@ -9,16 +9,15 @@ from sqlalchemy import Connection, select
 from storeops import InvalidInput
 from storeops.sql import Database
 from storeops_skills.exchange import words
-from storeops_skills.exchange.cells import NO_VALUE, Cells
 from storeops_skills.exchange.headers import Header, NoTable, find_headers
-from storeops_skills.exchange.known import Known
 from storeops_skills.exchange.layouts import BATCHES, INVENTORY, LAYOUTS, PRODUCTS, PROMOTIONS
-from storeops_skills.exchange.loader import Checked, Loader
+from storeops_skills.exchange.locations import bracketed_headers, system_headers
 from storeops_skills.exchange.movements import MovementNumbers
-from storeops_skills.exchange.report import Ambiguous, BadCell, ImportReport, Options, Problem, quoted
-from storeops_skills.exchange.rows import Rows
+from storeops_skills.exchange.report import ImportReport, Options, quoted
+from storeops_skills.exchange.sheet_import import SheetImport
 from storeops_skills.exchange.sheets import SUFFIXES, read_file
 from storeops_skills.exchange.staging import Destination, Staging
+from storeops_skills.exchange.systems import recognise
 from storeops_skills.sql import tables
 from storeops_skills.sql.batches import trim_all
 from storeops_skills.sql.portable import upsert
@@ -81,7 +80,9 @@ def plan(path: Path, options: Options, report: ImportReport) -> list[list[Header
     for file in _files(path, report):
         for readings in read_file(file, options.encoding):
             try:
-                sheets.append(find_headers(readings, options))
+                if export := recognise(readings, options):
+                    report.recognise(export.sheet.label, export.system.name)
+                sheets.append(system_headers(export) if export else find_headers(readings, options, bracketed_headers))
             except NoTable as error:
                 strangers.append(error)
                 report.note(f"{readings[0].label}: skipped, as it holds none of the tables.")
@@ -108,7 +109,7 @@ def _import_no(connection: Connection) -> int:
 def _read(destination: Destination, sheets: list[list[Header]], report: ImportReport) -> None:
     numbers = MovementNumbers(destination)
     for headers in sheets:
-        _SheetImport(destination, headers, report, numbers).run()
+        SheetImport(destination, headers, report, numbers).run(PROGRESS_ROWS)
         if report.invalid and not headers[0].options.skip_invalid:
             raise _refusal(report, "Correct them, or leave them out with --skip-invalid.")
     numbers.drop_replaced()
@@ -130,71 +131,6 @@ def _announce(connection: Connection, report: ImportReport) -> None:
         # Until it has counted the new rows, the planner picks plans fit for empty tables.
         for table in {part.table for name in report.rows for part in LAYOUTS[name].parts}:
             connection.exec_driver_sql(f"ANALYZE {table.name}")
-
-
-class _SheetImport:
-    def __init__(
-        self, destination: Destination, headers: list[Header], report: ImportReport, numbers: MovementNumbers
-    ) -> None:
-        self._report = report
-        self._options = options = headers[0].options
-        self._label = headers[0].sheet.label
-        known = Known(destination.connection, options.now)
-        self._prices = known.prices
-        self._rows = Rows(headers, known.skus)
-        if options.store is not None and options.store not in known.zones and _takes_store(headers):
-            raise InvalidInput(f"--store names the unknown store {quoted(options.store)}. Import the stores first.")
-        cells = Cells(options, self._rows.cells_of, headers[0].sheet.separator)
-        defines = ["sku"] if headers[0].layout is PRODUCTS else []
-        self._loaders = [Loader(destination, header, cells, known, defines, numbers) for header in headers]
-        self._stock_places = {*headers[-1].places.values()} - {*headers[0].places.values()}
-
-    def run(self) -> None:
-        for note in self._rows.notes():
-            self._report.note(note)
-        for count, (row, cells) in enumerate(self._rows.data(self._report.note), 1):
-            if accepted := self._check(row, cells):
-                self._write(row, accepted)
-            if self._options.progress and count % PROGRESS_ROWS == 0:
-                self._options.progress(self._label, count)
-        for loader in self._loaders:
-            loader.flush()
-        self._report.price_changes += self._prices.changes
-
-    def _check(self, row: int, cells: list[str]) -> list[tuple[Loader, Checked]]:
-        loaders = self._loaders
-        # In a sheet of both, a product with no stock figures is just a product.
-        if len(loaders) > 1 and all(cells[place].lower() in NO_VALUE for place in self._stock_places):
-            loaders = loaders[:1]
-        accepted = []
-        for loader in loaders:
-            try:
-                if any(cells[self._rows.width :]):
-                    raise BadCell("it has more cells than the header. Quote text that holds the separator.")
-                accepted.append((loader, loader.check(cells)))
-            except BadCell as error:
-                problem = Problem(self._label, row, _as_headed(loader.header, error.column), str(error))
-                if isinstance(error, Ambiguous):
-                    raise InvalidInput(f"{problem} Nothing was imported.") from None
-                self._report.refuse(problem)
-                return []
-        return accepted
-
-    def _write(self, row: int, accepted: list[tuple[Loader, Checked]]) -> None:
-        for loader, checked in accepted:
-            if loader.replaces_earlier_row(checked):
-                self._report.note(f"{self._label}, row {row}: replaces an earlier row of {loader.layout.name}.")
-            loader.write(checked)
-            self._report.rows[loader.layout.name] += 1
-
-
-def _takes_store(headers: list[Header]) -> bool:
-    return any("store_id" in header.given - header.places.keys() for header in headers)
-
-
-def _as_headed(header: Header, column: str) -> str:
-    """A column under the file's own name for it."""
-    return header.cells[header.places[column]] if column in header.places else column
 
 
 def _refusal(report: ImportReport, advice: str) -> InvalidInput:

@@ -92,6 +92,7 @@ PRODUCTS = Layout(
         "plu": "digits",
     },
     (Part(tables.products, ("name",)),),
+    {"pack_unit": "text", "case_price": "size", "case_cost": "size"},
 )
 INVENTORY = Layout(
     "inventory",
@@ -106,13 +107,13 @@ INVENTORY = Layout(
         "location": "text",
     },
     (Part(tables.inventory, ("on_hand",)),),
-    {"barcode": "digits", "store_price": "size"},
+    {"barcode": "digits", "store_price": "size", "unit": "text"},
 )
 BATCHES = Layout(
     "batches",
     {"store_id": "id", "sku": "id", "quantity": "size", "expires": "day"},
     (Part(tables.batches, ("quantity",), summed=True),),
-    {"barcode": "digits"},
+    {"barcode": "digits", "unit": "text"},
 )
 SALES = Layout(
     "sales",
@@ -127,7 +128,14 @@ SALES = Layout(
         "returned_amount": "number",
     },
     (Part(tables.sales, ("quantity", "amount"), summed=True, lapsing=("cost",)),),
-    {"barcode": "digits", "unit_price": "number", "unit_cost": "number"},
+    {
+        "barcode": "digits",
+        "unit_price": "number",
+        "unit_cost": "number",
+        "unit": "text",
+        "line_kind": "text",
+        "discount_amount": "number",
+    },
 )
 ORDERS = Layout(
     "orders",
@@ -148,7 +156,7 @@ ORDERS = Layout(
         Part(tables.orders, ("store_id", "status", "created_at")),
         Part(tables.order_lines, ("quantity", "amount"), summed=True),
     ),
-    {"barcode": "digits"},
+    {"barcode": "digits", "unit": "text"},
 )
 AFTERSALES = Layout(
     "aftersales",
@@ -192,7 +200,7 @@ PURCHASES = Layout(
         "status": "purchase_status",
     },
     (Part(tables.purchases, ("ordered", "quantity")),),
-    {"barcode": "digits"},
+    {"barcode": "digits", "unit": "text"},
 )
 MOVEMENTS = Layout(
     "movements",
@@ -206,7 +214,7 @@ MOVEMENTS = Layout(
         "user_id": "id",
     },
     (Part(tables.movements, ("quantity",), numbered=("imported", "seq")),),
-    {"barcode": "digits"},
+    {"barcode": "digits", "unit": "text"},
 )
 
 # Each comes after those that it refers to.

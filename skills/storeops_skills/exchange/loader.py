@@ -1,66 +1,84 @@
 """Checking one table's share of each row, and handing it to the writers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from sqlalchemy import delete, update
 
 from storeops.sql import stamp
-from storeops_skills.exchange.cells import DATES, Cells
+from storeops_skills.exchange.cells import DATES, MAX_CELL_CHARACTERS, Cells
 from storeops_skills.exchange.headers import Header
 from storeops_skills.exchange.known import REFERENCES, Known
-from storeops_skills.exchange.layouts import INVENTORY, MOVEMENTS, ORDERS, PROMOTIONS, PURCHASES, SALES, stored_name
+from storeops_skills.exchange.layouts import (
+    INVENTORY,
+    MOVEMENTS,
+    ORDERS,
+    PRODUCTS,
+    PROMOTIONS,
+    PURCHASES,
+    SALES,
+    stored_name,
+)
 from storeops_skills.exchange.movements import MovementNumbers
-from storeops_skills.exchange.report import BadCell, quoted
-from storeops_skills.exchange.sales import RETURNED, complete_sale
+from storeops_skills.exchange.report import BadCell, Remark, quoted
+from storeops_skills.exchange.sales import RETURNED, SalesLines
 from storeops_skills.exchange.staging import Destination, Values
+from storeops_skills.exchange.units import Units
 from storeops_skills.exchange.writer import Writer
 from storeops_skills.sql import tables
 
-MAX_CELL_CHARACTERS = 20_000
+_MONEY = ("price", "store_price", "cost", "case_price", "case_cost", "amount", "unit_price", "unit_cost")
 
 Checked = list[tuple[Writer, Values]]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """What the loaders of one sheet have in common."""
+
+    destination: Destination
+    cells: Cells
+    known: Known
+    numbers: MovementNumbers
+    units: Units
+    remark: Remark
+    names: Callable[[list[str]], list[str]] | None
+    """What a row with no code calls its product."""
+
+
 class Loader:
-    def __init__(
-        self,
-        destination: Destination,
-        header: Header,
-        cells: Cells,
-        known: Known,
-        defines: Iterable[str],
-        numbers: MovementNumbers,
-    ) -> None:
+    def __init__(self, shared: Shared, header: Header, defines: Iterable[str]) -> None:
         """`defines` names the ids that another table's share of the same row brings."""
         self.header = header
         self.layout = layout = header.layout
-        self._destination = destination
-        self._known = known
-        self._numbers = numbers
-        self._has_times = cells.has_times
+        self._shared, self._destination, self._known = shared, shared.destination, shared.known
+        self._sales = SalesLines(header, shared.remark) if layout is SALES else None
         given = header.given | (RETURNED.keys() if layout is SALES else set())
-        self._writers = [Writer(destination, part, given) for part in layout.parts if given >= set(part.key)]
+        parts = [replace(part, required=()) if header.is_uncounted else part for part in layout.parts]
+        self._writers = [Writer(shared.destination, part, given) for part in parts if given >= set(part.key)]
         self._needed = [column for column in layout.needed if column in given]
         self._dates = [column for column in header.places if layout.kinds[column] in DATES]
         self._defines = {*defines, *(key[0] for part in layout.parts if len(key := part.key) == 1)}
         self._references = [column for column in REFERENCES if column in given - self._defines]
-        self._columns = [
-            (column, place, cells.reader(layout.kinds[column], *self._storage(column)))
-            for column, place in header.places.items()
-        ]
+        self._columns = [(column, place, self._reader(column)) for column, place in header.places.items()]
 
-    def check(self, cells: list[str]) -> Checked:
-        """The rows to write for these cells. Not written yet, as the rest of the line may be refused."""
-        values = self._read(cells)
-        self._stand_in(values)
+    def check(self, row: int, cells: list[str]) -> Checked:
+        """The rows to write for these cells, if any. Not written yet, as the rest of the line may be refused."""
+        values, units, remark = self._read(cells), self._shared.units, self._shared.remark
+        if not self._stand_in(values, cells) or (self._sales and not self._sales.complete(row, values)):
+            return []
         for column in self._needed:
             # Comparing a decimal with text is slow.
             if not (value := values.get(column)) and value in (None, ""):
                 raise BadCell("it is blank.", column)
         for column in self._references:
             self._known.require(column, values[column])
+        if self.layout is PRODUCTS and not units.describe(row, cells, values, remark):
+            return []
+        if "unit" in self.layout.stand_ins and "sku" in values:
+            units.convert(row, cells, values, remark)
         for column in self._dates:
             if moment := values[column]:
                 values[column] = self._in_store(column, values)
@@ -75,18 +93,24 @@ class Loader:
             self._check_sender(values)
         return checked
 
-    def write(self, checked: Checked) -> None:
+    def write(self, cells: list[str], checked: Checked) -> bool:
+        """True if it replaces an earlier row of the sheet."""
+        is_repeated = self._is_repeated(cells, *checked[0])
         for writer, row in checked:
-            if self.layout is MOVEMENTS and not self._numbers.number(row):
+            if self.layout is MOVEMENTS and not self._shared.numbers.number(row):
                 continue
-            if self.layout is INVENTORY and "price" in row:
-                self._mind_dated(row)
+            if self.layout is INVENTORY:
+                row = self._shared.units.added_up(cells, row)
+                if "price" in row:
+                    self._mind_dated(row)
             if "price" in row:
                 self._known.prices.see(row)
             writer.add(row)
+        return is_repeated
 
-    def replaces_earlier_row(self, checked: Checked) -> bool:
-        writer, row = checked[0]
+    def _is_repeated(self, cells: list[str], writer: Writer, row: Values) -> bool:
+        if self.layout is INVENTORY and (in_unit := self._shared.units.is_repeated(cells, row)) is not None:
+            return in_unit
         return (
             not writer.part.summed and self.layout not in (ORDERS, MOVEMENTS) and writer.earlier(row) not in (None, row)
         )
@@ -94,6 +118,12 @@ class Loader:
     def flush(self) -> None:
         for writer in self._writers:
             writer.flush()
+
+    def _reader(self, column: str) -> Callable[[str], Any]:
+        cells, kind = self._shared.cells, self.layout.kinds[column]
+        if column in _MONEY:
+            return cells.money_reader(kind, self._known.has_whole_money)
+        return cells.reader(kind, *self._storage(column))
 
     def _storage(self, column: str) -> tuple[Any, int]:
         """What a blank cell means in this column, and how long a cell may be."""
@@ -114,15 +144,27 @@ class Loader:
                 raise
         return values
 
-    def _stand_in(self, values: Values) -> None:
-        if "store_id" in self._needed and not values.get("store_id") and "store_id" not in self._defines:
-            values["store_id"] = self.header.options.store
-        if not values.get("sku") and values.get("barcode"):
-            values["sku"] = self._known.sku_for(values["barcode"])
+    def _stand_in(self, values: Values, cells: list[str]) -> bool:
+        """False for a row of a location that is left out."""
+        known, options = self._known, self.header.options
+        if "store_id" in self._needed and "store_id" not in self._defines:
+            if not (named := values.get("store_id")):
+                values["store_id"] = options.store
+            elif named not in known.zones or options.locations or known.locations:
+                if (store_id := known.store_named(named, options)) == "":
+                    return False
+                values["store_id"] = store_id or named
+        is_new = "sku" in self._defines
+        if sku := values.get("sku"):
+            if not is_new and sku not in known.skus:  # Tills put whatever was scanned in this column.
+                values["sku"] = known.sku_for(sku, "sku", by_label=True)
+        elif values.get("barcode"):
+            values["sku"] = known.sku_for(values["barcode"], "barcode", by_label=not is_new)
+        elif self._shared.names and (names := self._shared.names(cells))[0]:
+            values["sku"] = known.sku_named(names)
         if "store_price" in values:
             values["price"] = values["store_price"]
-        if self.layout is SALES:
-            complete_sale(values, self.header.places)
+        return True
 
     def _check_sender(self, line: Values) -> None:
         if line["from_store"] not in self._known.zones or line["from_store"] == line["store_id"]:
@@ -132,7 +174,9 @@ class Loader:
         """A bare date is a trading day already."""
         if (ends := self._known.day_ends.get(store_id)) is None:
             return False
-        if moment.time() == time() and not (":" in cells[self.header.places["date"]] and self._has_times()):
+        if moment.time() == time() and not (
+            ":" in cells[self.header.places["date"]] and self._shared.cells.has_times()
+        ):
             return False
         return (moment.astimezone(self._known.zones[store_id]) if moment.tzinfo else moment).time() < ends
 

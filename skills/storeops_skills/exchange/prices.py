@@ -24,6 +24,9 @@ class PriceWatch:
     def changes(self) -> list[PriceChange]:
         return list(self._changes.values())
 
+    def stored(self, store_id: str, sku: str) -> Decimal | None:
+        return self._before.get((store_id, sku))
+
     def see(self, row: Values) -> None:
         """A new product's first price is no change."""
         if "price" not in row or (None, row["sku"]) not in self._before:

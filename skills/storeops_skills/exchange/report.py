@@ -1,7 +1,7 @@
 """What an import is asked to do, and what it did."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -9,11 +9,14 @@ from functools import partial
 from typing import Literal
 
 MAX_LISTED = 100
+_ROWS_IN_A_REMARK = 5
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 Progress = Callable[[str, int], None]
 """Told a file's name and how many of its rows have been read."""
+Remark = Callable[[int, str], None]
+"""Told a row's number and what was done with it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +24,7 @@ class Options:
     table: str | None = None
     store: str | None = None
     mapping: Mapping[str, str] | None = None
+    locations: Mapping[str, str] | None = None
     encoding: str = "utf-8"
     date_order: DateOrder | None = None
     decimal: DecimalMark | None = None
@@ -66,6 +70,12 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     """What was passed over: title and total rows, unread columns, other files."""
     price_changes: list[PriceChange] = field(default_factory=list)
+    systems: dict[str, str] = field(default_factory=dict)
+    """By file, the shop system's layout that it was read as."""
+
+    def recognise(self, label: str, system: str) -> None:
+        self.systems[label] = system
+        self.note(f"{label}: read as a {system}.")
 
     def refuse(self, problem: Problem) -> None:
         self.invalid += 1
@@ -87,6 +97,23 @@ class ImportReport:
             lines.append(f"Invalid rows skipped: {self.invalid}.")
         lines.append(f"Dry run, nothing stored. Rows: {counts}." if self.dry_run else f"Rows imported: {counts}.")
         return "\n".join(lines)
+
+
+class Remarks:
+    """What was done to many rows alike, so that the report says it once."""
+
+    def __init__(self) -> None:
+        self._rows: dict[str, list[int]] = {}
+
+    def add(self, row: int, text: str) -> None:
+        rows = self._rows.setdefault(text, [])
+        if row not in rows[-1:]:
+            rows.append(row)
+
+    def notes(self, label: str) -> Iterator[str]:
+        for text, rows in self._rows.items():
+            more = f" and {len(rows) - _ROWS_IN_A_REMARK:,} more" if len(rows) > _ROWS_IN_A_REMARK else ""
+            yield f"{label}, row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_IN_A_REMARK]))}{more}: {text}."
 
 
 class BadCell(ValueError):

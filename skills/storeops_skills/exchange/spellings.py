@@ -15,7 +15,10 @@ from storeops_skills.exchange.report import DateOrder, DecimalMark
 DATE_ORDERS: tuple[str, ...] = get_args(DateOrder)
 DECIMAL_MARKS: tuple[str, ...] = get_args(DecimalMark)
 
-_CURRENCY = re.compile(r"(?:US|HK|NT)?\$|[¥€£₹₩元块]|RMB|CNY|USD|EUR|GBP|HKD|JPY|CHF", re.IGNORECASE)
+_CURRENCY = re.compile(
+    r"(?:US|HK|NT|AU?|CA?|NZ|S)?\$|[¥€£₹₩₱฿元块円원]|RMB|CNY|USD|EUR|GBP|HKD|JPY|CHF|KRW|INR|AUD|CAD|KW?D|BHD|JOD|OMR|TND",
+    re.IGNORECASE,
+)
 _SIGNED = re.compile(r"\+?(?P<plus>[^-+(].*(?<!-)|\d)|- ?(?P<a>.+)|(?P<b>.+)-|\((?P<c>.+)\)")
 _DIGITS = {
     # Groups of two are the Indian 1,23,456.

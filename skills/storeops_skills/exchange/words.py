@@ -9,6 +9,7 @@ from importlib.resources import files
 from storeops_skills.exchange.layouts import LAYOUTS, Layout
 
 _WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+_BRACKETS = re.compile(r"\(.*\)|\[.*\]")
 
 
 def plain(text: str) -> str:
@@ -31,7 +32,18 @@ def column_for(header: str, layout: Layout, vague: bool) -> tuple[int, str] | No
     """The column that a header names, after a rank that is lower the surer the match."""
     known = _headers(layout, vague)
     name = plain(header)
-    return known.get(name) or known.get(re.sub(r"\(.*\)|\[.*\]", "", name))
+    return known.get(name) or known.get(_BRACKETS.sub("", name))
+
+
+def is_among(text: str, kind: str) -> bool:
+    """Whether a header or a cell is in one of the lists."""
+    name = plain(text)
+    return name in _list(kind) or _BRACKETS.sub("", name) in _list(kind)
+
+
+@cache
+def _list(kind: str) -> frozenset[str]:
+    return frozenset(map(plain, _WORDS["lists"][kind].split()))
 
 
 @cache

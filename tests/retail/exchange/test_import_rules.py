@@ -23,10 +23,10 @@ def test_rows_update_by_key_and_absent_columns_keep_their_values(every_chain):
 def test_sales_lines_add_up_and_replace_the_total(every_chain, monkeypatch, batch_rows):
     monkeypatch.setattr(writer, "BATCH_ROWS", batch_rows)
     every_chain.write("days/sales-1.csv", SALES + "2026-03-01,S1,P1,1,0.1\n2026-03-01,S1,P2,5,60\n" * 2)
-    every_chain.write("days/sales-2.csv", SALES + "2026-03-01,S1,P1,-0.5,0.1\n")
+    every_chain.write("days/sales-2.csv", SALES + "2026-03-01,S1,P1,-0.5,-0.1\n")
     for _ in range(2):
         every_chain.load("days")
-        assert every_chain.rows("sales", "sku,quantity,amount") == ["P1,1.5,0.30", "P2,10,120.00"]
+        assert every_chain.rows("sales", "sku,quantity,amount") == ["P1,1.5,0.10", "P2,10,120.00"]
     every_chain.load("sales.csv", SALES + "2026-03-01,S1,P1,7,21\n")
     assert every_chain.rows("sales", "sku,quantity,amount") == ["P1,7,21.00", "P2,10,120.00"]
 

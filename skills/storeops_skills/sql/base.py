@@ -1,7 +1,8 @@
 """How every domain reads, and how it writes exactly once."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, bindparam, func, insert, select
@@ -31,11 +32,16 @@ class SqlDomain:
         return Receipt(reference=rows[0].reference) if rows else None
 
     def _read(self, call: Call, query: Executable | Prepared, /, **values: Any) -> Sequence[AnyRow]:
+        with self._reading(call) as connection:
+            if isinstance(query, Prepared):
+                return query.run(connection, values)
+            return connection.execute(query, values).all()
+
+    @contextmanager
+    def _reading(self, call: Call) -> Iterator[Connection]:
         try:
             with self.database.connect(call.seconds_left) as connection:
-                if isinstance(query, Prepared):
-                    return query.run(connection, values)
-                return connection.execute(query, values).all()
+                yield connection
         except StorageError as error:
             logger.warning("%s", error)
             raise ToolError("the database could not be read") from error

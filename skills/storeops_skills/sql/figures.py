@@ -1,9 +1,10 @@
 """A figure query as SQL: one pass over the lines gives both the rows and their total."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, cast, func, select, type_coerce
+from sqlalchemy import ColumnElement, Connection, Double, cast, func, select, type_coerce
 
 from storeops import Call
 from storeops_skills.queries import Figure, FigureQuery, FigureTable
@@ -18,12 +19,11 @@ _TOTALS = {"value": Quantity, "amount": Money, "units": Quantity}
 class SqlFigures(SqlDomain):
     def figures(self, call: Call, store_ids: Sequence[str], query: FigureQuery) -> FigureTable:
         lines = lines_of(query, list(store_ids))
-        found = self._read(call, _ranked(lines, query))
         currencies = select(stores.c.currency).where(stores.c.store_id.in_(store_ids)).distinct()
-        table = FigureTable(
-            left_out=self._left_out(call, lines, query),
-            currencies=sorted(row.currency for row in self._read(call, currencies)),
-        )
+        with self._reading(call) as connection, _room_to_add_up(connection):
+            found = connection.execute(_ranked(lines, query)).all()
+            left_out = 0 if lines.unknown is None else connection.scalar(_left_out(lines, lines.unknown, query))
+            table = FigureTable(left_out=left_out, currencies=sorted(connection.scalars(currencies)))
         if not found:
             # A page past the end has no row for the total to ride on.
             if not query.offset:
@@ -37,12 +37,25 @@ class SqlFigures(SqlDomain):
         total = Figure(**{name: found[0]._mapping[f"all_{name}"] for name in _TOTALS})
         return table.model_copy(update={"total": total, "rows": rows, "count": found[0].all_keys})
 
-    def _left_out(self, call: Call, lines: Lines, query: FigureQuery) -> int:
-        if lines.unknown is None:
-            return 0
-        what = lines.table.c["day" if query.measure == "returns" else "sku"]
-        distinct = select(what).select_from(lines.source).where(*lines.where, lines.unknown).group_by(what)
-        return int(self._read(call, select(func.count()).select_from(distinct.subquery()))[0][0])
+
+@contextmanager
+def _room_to_add_up(connection: Connection) -> Iterator[None]:
+    """By default PostgreSQL groups a large catalogue on disk, and compiles the query for longer than that saves."""
+    if connection.dialect.name != "postgresql":
+        yield
+        return
+    connection.exec_driver_sql("BEGIN READ ONLY; SET LOCAL work_mem = '64MB'; SET LOCAL jit = off")
+    try:
+        yield
+    finally:
+        if not connection.invalidated:
+            connection.exec_driver_sql("COMMIT")  # After a rollback psycopg would drop its prepared statements.
+
+
+def _left_out(lines: Lines, unknown: ColumnElement[bool], query: FigureQuery) -> AnySelect:
+    what = lines.table.c["day" if query.measure == "returns" else "sku"]
+    distinct = select(what).select_from(lines.source).where(*lines.where, unknown).group_by(what)
+    return select(func.count()).select_from(distinct.subquery())
 
 
 def _ranked(lines: Lines, query: FigureQuery) -> AnySelect:

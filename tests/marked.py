@@ -92,15 +92,20 @@ class Trials:
         roles = roles_of(self._skills[example.intent])
         parts = {f"{name}={value}" for name, value in example.choices.items() if name != "each"}
         parts = {"earlier" if ".earlier" in part else part for part in parts}
+        things = self._lessons.marked(example).uses
         for mark in example.marks:
             role = roles.named(mark.role) if mark.op not in (REMARK, UNSUPPORTED) else None
             if role and mark.sense == "earlier":
                 parts.add("earlier")
+            elif role and not any(t.start < mark.end and mark.start < t.end for t in things) and role.part.kinds:
+                parts.add("!")
             elif role:
                 sense = mark.sense * (mark.sense != "to")
                 parts.add(f"{role.part.name}.{sense}@{example.text[mark.start : mark.end]}")
             elif mark.op != REMARK:
                 parts.add("!")
+        if example.is_follow_up and not parts - {"!"}:
+            return "unclear", None
         return example.intent, Parts(parts | ({"follows"} if example.is_follow_up else set()))
 
     def _got(self, commands, text):
@@ -114,7 +119,7 @@ class Trials:
                 requests[-1][1].add("!")
             else:
                 requests.append((write_command(command)["do"], None))
-        return requests
+        return requests or [("unclear", None)]
 
     def _parts_of(self, command):
         yield from ["follows"] if not isinstance(command, c.Start) else ["mood=question"] * command.asks_only

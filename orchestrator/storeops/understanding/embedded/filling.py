@@ -17,7 +17,7 @@ from storeops.understanding.examples import REMARK, UNSUPPORTED
 MOODS = ("question", "negated")
 _EXPECTED = 20.0
 """What being asked for does to the odds of a slot."""
-_LEAST_FOR_A_GAP, _LEAST_UNSUPPORTED = 0.05, 0.7
+_LEAST_FOR_A_GAP, _LEAST_UNSUPPORTED = 0.05, 0.5
 # A wrong guess that a change is not wanted, or that a question is about the last thing, costs little.
 _CAUTION = 4.0
 _LEAST_ASIDE, _DOUBTFUL = 0.005, 0.75
@@ -144,6 +144,8 @@ class Filler:
                 self.filled.unsupported.append(
                     Span(self.original[start : sentence.tokens[run.stop - 1].end], "", start)
                 )
+            else:
+                self.filled.sureness *= float(odds[0])
         return (Placed(Span(self.original[start:end], "", start), use, 0) for use, (start, end) in told.items())
 
     def _end_of_text(self, last: int) -> int:

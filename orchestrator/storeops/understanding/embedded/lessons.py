@@ -91,7 +91,7 @@ class Lessons:
         uses: dict[Thing, Use] = {}
         for mark in example.marks:
             use = self._use(example, mark, roles, [use.role for use in uses.values() if use.role])
-            if thing := self._thing(mark, use, readings):
+            if thing := self._thing(example.text, mark, use, readings):
                 uses[thing] = use
         figures = choose_among(readings)
         for figure in figures:
@@ -110,7 +110,7 @@ class Lessons:
             else Use(REMARK if mark.op == REMARK or example.is_plain else UNSUPPORTED)
         )
 
-    def _thing(self, mark: Mark, use: Use, readings: Sequence[Mention]) -> Thing | None:
+    def _thing(self, text: str, mark: Mark, use: Use, readings: Sequence[Mention]) -> Thing | None:
         part = use.role.part if use.role else None
         if mark.op == UNSUPPORTED or (use.role and spans.takes_stretches(use.role)):
             return None
@@ -127,7 +127,9 @@ class Lessons:
         inside = choose_among(m for m in readings if m.overlaps(mark.start, mark.end))
         if len(inside) == 1 and part and not set(kinds := _kinds_at(inside[0], readings)).isdisjoint(part.kinds):
             return Thing(inside[0].start, inside[0].end, kinds)
-        return Thing(mark.start, mark.end, (kind,))
+        # No grammar reads "till Boxing Day", so in a message it is words that bear on the result and fill nothing.
+        is_unread = kind == "period" and not inside and "{" not in text[mark.start : mark.end]
+        return None if is_unread else Thing(mark.start, mark.end, (kind,))
 
     def _of_things(self, marked: Marked, roles: Roles) -> Iterator[Lesson]:
         follows = marked.example.is_follow_up
@@ -212,10 +214,14 @@ def _kinds_at(mention: Mention, readings: Sequence[Mention]) -> tuple[str, ...]:
 def _of_stretches(marked: Marked, roles: Roles) -> Iterator[Lesson]:
     sentence, (uses, labels) = marked.sentence, spans.uses(roles, (STRETCH,), False, False)
     for run in sentence.stretches:
-        middle, right = sentence.tokens[(run.start + run.stop - 1) // 2].start, Use(REMARK)
+        start, end, right = sentence.tokens[run.start].start, sentence.tokens[run.stop - 1].end, Use(REMARK)
         for mark in marked.example.marks:
-            if mark.start <= middle < mark.end:
-                right = Use(UNSUPPORTED) if mark.op == UNSUPPORTED else Use("", roles.named(mark.role))
+            if (
+                2 * (min(end, mark.end) - max(start, mark.start)) >= min(end - start, mark.end - mark.start)
+                and mark.op != REMARK
+            ):
+                role = roles.named(mark.role) if mark.op != UNSUPPORTED else None
+                right = Use("", role) if role and spans.takes_stretches(role) else Use(UNSUPPORTED)
         if right in uses:
             yield Lesson(spans.of_stretch(sentence, run), labels, [uses.index(right)])
 

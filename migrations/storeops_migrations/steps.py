@@ -1,16 +1,18 @@
 """Steps that may be run twice, since MySQL commits each statement and an interrupted upgrade leaves some done."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
 
 def create_table(name: str, *items: sa.schema.SchemaItem) -> None:
-    options = {
+    options: dict[str, Any] = {
         f"{dialect}_{option}": value
         for dialect in ("mysql", "mariadb")
         for option, value in (("charset", "utf8mb4"), ("collate", "utf8mb4_bin"))
     }
-    table = sa.Table(name, sa.MetaData(), *items, **options)  # type: ignore[arg-type]
+    table = sa.Table(name, sa.MetaData(), *items, **options)
     table.create(op.get_bind(), checkfirst=True)
     for index in table.indexes:
         index.create(op.get_bind(), checkfirst=True)

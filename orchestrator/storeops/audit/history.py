@@ -134,7 +134,7 @@ def search(
     return History(items=list(map(_read, rows)), total=total)
 
 
-def _read(row: Row[Any]) -> PastChange:
+def _read(row: Row[*tuple[Any, ...]]) -> PastChange:
     link = PastChange.model_validate_json(row.later).revises if row.later else None
     revised = {"revised_by": row.revised_by, "revised_as": link and link.kind}
     return PastChange.model_validate_json(row.body).model_copy(update=revised)

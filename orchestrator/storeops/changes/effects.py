@@ -78,7 +78,7 @@ def _name(kind: type) -> str:
     return f"{kind.__module__}.{kind.__qualname__}"
 
 
-def _subclasses(kind: type[Change]) -> Iterator[type[Change]]:
+def _subclasses(kind: type) -> Iterator[type[Change]]:
     for child in kind.__subclasses__():
         yield child
         yield from _subclasses(child)

@@ -48,9 +48,6 @@ class Mention(Frozen):
     """The parts of a record, such as a line's product and quantity. A record has no value of its own."""
     start: int = Field(0, exclude=True)
     end: int = Field(0, exclude=True)
-    lacks_start: bool = Field(False, exclude=True)
-    """It is only the later part of a name, so unknown words just before it may make it another thing's."""
-    lacks_end: bool = Field(False, exclude=True)
     strength: Strength = Field(Strength.EXACT, exclude=True)
 
     @property

@@ -43,7 +43,3 @@ def find_sizes(text: str, numbers: Sequence[Number] | None = None) -> Iterator[S
     for number in find_numbers(text) if numbers is None else numbers:
         if unit := _UNIT.match(text, number.end):
             yield Size(number.value, _UNITS[unit[1]], number.start, unit.end())
-
-
-def size_in(text: str) -> Size | None:
-    return next(find_sizes(text.lower()), None)

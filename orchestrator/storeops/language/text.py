@@ -78,8 +78,3 @@ def language_of(text: str) -> str | None:
     if characters == words == 0:
         return None
     return "zh" if characters >= words else "en"
-
-
-def word_count(text: str) -> int:
-    """Of words and Chinese characters."""
-    return sum(unit != BREAK for unit in units(text))

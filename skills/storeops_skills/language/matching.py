@@ -92,17 +92,7 @@ class ProductMatcher:
         said = tokens[first : best[0]]
         if all(token.kind == "number" for token in said) and not self._leads_a_name(said[0]):
             return None  # The 30 of "Mints 30g" is not what anyone calls them.
-        names = [name for sku in islice(best[1], _NAMES_SAMPLED) for name in self._index.names_of[sku]]
-        cores = list(map(_core, names))
-        keys = {token.key for token in said}
-        return self._mention(
-            said[0].start,
-            said[-1].end,
-            self._as_head_noun(said, best[1]),
-            self._part_strength(said),
-            lacks_start=not any(core[0] in keys for core in cores),
-            lacks_end=not any(core[-1] in keys for core in cores) and said[-1].kind != "size",
-        )
+        return self._mention(said[0].start, said[-1].end, self._as_head_noun(said, best[1]), self._part_strength(said))
 
     def _piece(self, at: int, among: frozenset[str] | None, *, leading: bool = False) -> tuple[int, frozenset[str]]:
         """The word, or pair of characters, that starts here, and which of the products have it."""

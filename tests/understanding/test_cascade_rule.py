@@ -3,7 +3,8 @@
 import pytest
 
 from storeops import Settings
-from tests.chat_server import fails, says, starts
+from storeops.understanding.llm.meter import estimate_tokens
+from tests.chat_server import data_of, fails, says, starts
 from tests.local_http import local_server
 from tests.toolshed import do, lent, line, open_shed
 from tests.workbench import say
@@ -80,3 +81,23 @@ def test_with_nothing_left_to_read_a_message_an_open_change_waits(server):
         failed = say(assistant, "make that three")
         assert failed.outcome == "failed" and say(assistant, "yes").outcome == "answered"
         assert lent(say(assistant, failed.options[0].label)) == [("HAM", 2)]
+
+
+def test_words_that_moderation_refused_are_not_sent_with_later_messages(talk, server):
+    refusal, answer = fails(400, code="data_inspection_failed"), says({"commands": [{"do": "cancel"}]})
+    server.respond = lambda request: refusal if "hammers" in str(data_of(request)) else answer
+    assert lent(talk(LEND)) == [("HAM", 2)]
+    assert talk("on reflection we shall do without").outcome == "cancelled"
+    assert data_of(server.requests[-1])["last"] == {"skill": "tool_lend", "state": "proposed"}
+
+
+def test_a_small_context_gets_as_many_skills_as_fit(server):
+    llm = {"base_url": server.url, "model": "m"}
+    with open_shed(settings=Settings(classifier="llm", llm=llm)) as assistant:
+        (whole,) = assistant.audit.show(say(assistant, LEND).turn_id).model_calls
+    room = estimate_tokens(whole.system + whole.user) - 20
+    small = llm | {"context_tokens": room + 100, "max_output_tokens": 100}
+    with open_shed(settings=Settings(classifier="llm", llm=small)) as assistant:
+        reply = say(assistant, LEND)
+    assert (lent(reply), reply.model_calls) == ([("HAM", 2)], 1)
+    assert "tool_lend(" in data_of(server.requests[-1])["skills"]

@@ -71,11 +71,11 @@ def test_a_call_is_recorded_with_its_exact_prompt_output_and_usage(server, chain
 @pytest.mark.parametrize(
     ("provider", "mode", "fields"),
     [
-        ("generic", "json_schema", {"max_tokens": 2048, "chat_template_kwargs": {"enable_thinking": False}}),
-        ("openai", "json_schema", {"max_completion_tokens": 2048, "reasoning_effort": "none"}),
-        ("ollama", "json_schema", {"max_tokens": 2048, "reasoning_effort": "none"}),
-        ("deepseek", "json_object", {"max_tokens": 2048, "thinking": {"type": "disabled"}}),
-        ("dashscope", "json_object", {"max_tokens": 2048, "enable_thinking": False}),
+        ("generic", "json_schema", {"max_tokens": 1024, "chat_template_kwargs": {"enable_thinking": False}}),
+        ("openai", "json_schema", {"max_completion_tokens": 1024, "reasoning_effort": "none"}),
+        ("ollama", "json_schema", {"max_tokens": 1024, "reasoning_effort": "none"}),
+        ("deepseek", "json_object", {"max_tokens": 1024, "thinking": {"type": "disabled"}}),
+        ("dashscope", "json_object", {"max_tokens": 1024, "enable_thinking": False}),
     ],
 )
 def test_each_provider_is_asked_in_its_own_way(server, chain, provider, mode, fields):

@@ -21,6 +21,8 @@ class Frame(Frozen):
     """Words that bear on it and that no slot took. An answer names them, and no change is proposed with any."""
     asks_only: bool = False
     """A question about a change, which must not lead to one."""
+    is_withheld: bool = False
+    """A model did not answer it, perhaps for its words, so those are not sent again with later messages."""
     page: int = 0
     """How many times more of its answer has been asked for."""
     settled_in: str = ""
@@ -46,5 +48,6 @@ class Frame(Frozen):
             words=said[-_LONGEST_WORDS:],
             slots={name: held for name, held in slots.items() if held},
             asks_only=self.asks_only,
+            is_withheld=self.is_withheld,
             corrects=self.settled_in or self.corrects,
         )

@@ -1,5 +1,6 @@
 """Tools and classifiers that fail when a case says so. All that handles the failure is the real engine."""
 
+import math
 from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any
@@ -77,7 +78,7 @@ class FaultyInterpreter:
 
 class _ModelsInOutage(Models):
     def __init__(self, faults: Faults) -> None:
-        self._faults = faults
+        self._faults, self.room = faults, math.inf
 
     def ask(self, prompt: Prompt, read: Callable[[str], Any], meter: Meter) -> None:
         meter.steps_down.append(f"llm: {self._faults.meet(MODEL)}, as {_CAUSE}.")

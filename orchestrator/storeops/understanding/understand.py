@@ -153,8 +153,12 @@ class Understanding:
         reading = self._applied(
             replace(hearing, stack=hearing.stack.set_aside()) if heard.by.error else hearing, commands
         )
+        is_refused = bool(heard.by.calls) and not heard.by.calls[-1].completion_tokens
         return reading.model_copy(
             update={
+                "frames": [frame.changed(is_withheld=True) for frame in reading.frames]
+                if is_refused
+                else reading.frames,
                 "move": Move.NO_CLASSIFIER if heard.by.error else reading.move,
                 "pattern": heard.pattern or hearing.said.pattern,
                 "classifications": [self._for_the_log(heard.by)],

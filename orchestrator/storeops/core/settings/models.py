@@ -17,7 +17,7 @@ class ModelSettings(Frozen):
     json_mode: JsonMode | None = Field(None, description="How output is constrained; overrides the profile.")
     context_tokens: PositiveInt | None = Field(None, description="The context size; overrides the profile.")
     extra_body: dict[str, JsonValue] = Field({}, description="Fields added to each request; null drops one.")
-    max_output_tokens: PositiveInt = Field(2048, description="The length of one answer.")
+    max_output_tokens: PositiveInt = Field(1024, description="The length of one answer.")
     attempts: PositiveInt = Field(3, description="Attempts at one request, when its error may pass.")
     backoff_seconds: float = Field(0.5, ge=0, description="The first wait between attempts; it doubles.")
     breaker_failures: PositiveInt = Field(3, description="Failed calls in a row that pause the model.")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from storeops.core.settings import Settings
 from storeops.dialogue import commands as c
 from storeops.dialogue.commands.clarify import as_reading
-from storeops.sdk.classifier import Classification, Intent
+from storeops.sdk.classifier import Classification
 from storeops.sdk.registry import Registry
 from storeops.understanding.interpreter import Hearing, Interpretation
 from storeops.understanding.llm.answers import read_commands
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.models import Models, reason_for
-from storeops.understanding.llm.prompt import command_prompt, offered_by
+from storeops.understanding.llm.prompt import Prompt, command_prompt, offered_by
 
 if TYPE_CHECKING:
     from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
@@ -42,7 +42,7 @@ class Chain:
             if guess.is_plain and (guess.by.intent is None or guess.by.confidence >= self._settings.cascade_confidence):
                 return guess
             meter.steps_down.append(f"embedded: Not a plain question that it is sure of ({guess.by.confidence:.2f}).")
-        prompt = command_prompt(hearing, self._all, self._shortlist(hearing))
+        prompt = self._prompt(hearing)
         if answer := self.models.ask(prompt, partial(read_commands, skills=hearing.stack.skills), meter):
             source, (commands, remarks) = answer
             intent = next((command.skill for command in commands if isinstance(command, c.Start)), None)
@@ -69,14 +69,19 @@ class Chain:
         first, *beside = self._embedded().as_skill(hearing, bare.skill)[0]
         return as_reading(first, beside) if isinstance(first, c.Start) else bare
 
-    def _shortlist(self, hearing: Hearing) -> tuple[Intent, ...] | None:
-        """Of many skills: the likeliest, those under way, and those that cannot be ranked."""
-        if len(self._all.skills) <= self._settings.max_skills:
-            return None
+    def _prompt(self, hearing: Hearing) -> Prompt:
+        """With every skill or, of too many: the likeliest, those under way, and those that cannot be ranked."""
+        prompt, room = command_prompt(hearing, self._all), self.models.room
+        if len(self._all.skills) <= self._settings.max_skills and prompt.tokens <= room:
+            return prompt
         try:
             ranked = [name for name, _ in self._embedded().rank(hearing.said.pattern) if name in hearing.stack.skills]
         except Exception:  # A long prompt is better than none.
-            return None
+            return prompt
         under_way = {frame.skill for frame in (hearing.stack.last, *hearing.stack.parked) if frame}
-        unlikely = set(ranked[self._settings.shortlist :]) - under_way
-        return tuple(intent for intent in self._all.skills if intent.name not in unlikely)
+        for length in range(self._settings.shortlist, 0, -1):
+            unlikely = set(ranked[length:]) - under_way
+            shortlist = tuple(intent for intent in self._all.skills if intent.name not in unlikely)
+            if (prompt := command_prompt(hearing, self._all, shortlist)).tokens <= room:
+                break
+        return prompt

@@ -52,7 +52,7 @@ class ChatModel:
         self._pool.close()
 
     def _complete(self, prompt: Prompt, meter: Meter, deadline: float) -> Completion:
-        size = estimate_tokens(prompt.system + prompt.user) + self._settings.max_output_tokens
+        size = prompt.tokens + self._settings.max_output_tokens
         meter.require(size, self._limits)
         if (context := self.profile.context_tokens) and size > context:
             raise ModelError(

@@ -1,5 +1,6 @@
 """The main model and its backup, under one deadline."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -20,6 +21,8 @@ class Models:
         groups = {"llm": settings.llm, "backup_llm": settings.backup_llm}
         self._models = [ChatModel(role, own, settings.llm) for role, own in groups.items() if own.base_url]
         self._seconds = settings.llm.deadline_seconds
+        self.room = (self._models[0].profile.context_tokens or math.inf) - settings.llm.max_output_tokens
+        """How many tokens of prompt the main model has room for."""
 
     def ask(self, prompt: Prompt, read: Callable[[str], Value], meter: Meter) -> tuple[str, Value] | None:
         """The first usable answer and who gave it. The meter says why each before it was passed over."""

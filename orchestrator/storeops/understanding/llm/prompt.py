@@ -17,6 +17,7 @@ from storeops.sdk.classifier import Intent, SlotSpec
 from storeops.sdk.registry import Registry
 from storeops.sdk.slot_types import IN_STORE
 from storeops.understanding.interpreter import Hearing
+from storeops.understanding.llm.meter import estimate_tokens
 from storeops.understanding.llm.profiles import data_file
 from storeops.understanding.llm.schema import schema_for
 
@@ -33,6 +34,10 @@ class Prompt:
     @property
     def user(self) -> str:
         return storable(json.dumps(self.data, ensure_ascii=False))
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.system + self.user)
 
     def repairing(self, answer: str, problem: str) -> Self:
         rejected = {"answer": answer[:_KEPT_OF_REJECTED], "reason": problem}
@@ -86,6 +91,9 @@ def _context(hearing: Hearing) -> Iterator[tuple[str, Any]]:
 
 
 def _told(frame: Frame) -> dict[str, Any]:
+    if frame.is_withheld:
+        return {"skill": frame.skill}
+
     def typed(mention: Mention) -> Any:
         if mention.fields:
             return {name: typed(part) for name, part in mention.fields.items()}

@@ -42,6 +42,15 @@ def test_an_approver_sees_and_decides_it_from_another_of_their_stores(work):
     assert (work.shelves.state, [row.store_id for row in rows(work.assistant, history)]) == ({("N", "I1"): 150}, ["N"])
 
 
+def test_a_manager_decides_their_own_stores_requests_even_where_they_are_a_clerk(work):
+    here = work.do("book", "easterner", "E", item="bolts", amount=150).data["approval_id"]
+    assert work.ask("approval_decide", "deputy", "E", decision="approve").outcome == "denied"
+    assert work.ask("approval_decide", "deputy", "E", approval_id=here, decision="reject").outcome == "denied"
+    request = work.do("book", "clerk", item="bolts", amount=150)
+    assert work.waiting("deputy", "E") == [request.data["approval_id"]]
+    assert (work.approve(request, "deputy", "E").outcome, work.shelves.state) == ("done", {("N", "I1"): 150})
+
+
 def test_a_stranger_to_the_store_neither_sees_nor_decides_it(work, two):
     assert work.waiting("southerner", "S") == work.assistant.approvals_for("southerner", "S") == []
     assert work.ask("approval_decide", "southerner", "S", approval_id=two[0], decision="reject").outcome == "denied"

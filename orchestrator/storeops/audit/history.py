@@ -16,6 +16,7 @@ from storeops.storage.tables import history, log_subjects
 
 WITHDRAWAL = "approval_withdraw"
 """The job of a turn that is `done` and changed nothing but a request. No search lists it."""
+_MOST_FROM_ELSEWHERE = 20_000  # Within every database's limit on a statement's values.
 
 Value = TypeVar("Value")
 # Left out while it is None, so that what 0.1.0 stored keeps its digest.
@@ -85,6 +86,11 @@ _LISTED = select(history.c.body, history.c.revised_by, _later.c.body.label("late
 )
 
 
+def store_subject(store_id: str) -> str:
+    """What a turn is logged under when it changes a store other than its own."""
+    return f"store:{store_id}"[:128]  # The length of an id.
+
+
 def add(change: PastChange, store_id: str, effect: str, connection: Connection) -> None:
     connection.execute(
         history.insert().values(
@@ -116,9 +122,17 @@ def search(
     user_id: str | None = None,
     jobs: Sequence[str] = (),
     skip: int = 0,
+    from_elsewhere: bool = False,
 ) -> History:
-    """Newest first."""
-    where = [history.c.store_id == store_id, history.c.job.in_(jobs) if jobs else history.c.job != WITHDRAWAL]
+    """Newest first. `from_elsewhere` adds the changes to this store that were asked for in another."""
+    here = history.c.store_id == store_id
+    if from_elsewhere:
+        # Read apart, since with a subquery beside it the store's index goes unused.
+        reaching = select(log_subjects.c.turn_id).where(log_subjects.c.subject == store_subject(store_id))
+        with database.connect() as connection:
+            others = connection.scalars(reaching.order_by(log_subjects.c.at.desc()).limit(_MOST_FROM_ELSEWHERE)).all()
+        here = here | history.c.turn_id.in_(others) if others else here
+    where = [here, history.c.job.in_(jobs) if jobs else history.c.job != WITHDRAWAL]
     if subjects:
         where.append(history.c.turn_id.in_(select(log_subjects.c.turn_id).where(log_subjects.c.subject.in_(subjects))))
     if since:

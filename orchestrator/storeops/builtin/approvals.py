@@ -46,6 +46,8 @@ class Decision(Change):
         asker = access.asker_of(approval)
         there = access.member(reader.member.user_id, approval.deciding_store)
         if there is None or approval_decide.permission not in there.permissions:
+            if there is not None:
+                return Denial("no_permission", role=there.role)
             return Refusal("for_another_store", approval=approval, place=reader.store_name(approval.deciding_store))
         if asker and not access.may_decide(approval):
             return Refusal("not_yours", approval=approval)
@@ -116,6 +118,8 @@ def approval_decide(
             return which_of(reader, meant)
         if not meant and person == reader.member.user_id and _from(waiting, person, store):
             return Refusal("own")
+        if not mine and not reader.may(approval_decide.permission):
+            return Denial("no_permission", role=reader.member.role)
         if not meant:
             return Answer("none_like_that" if mine else "none_to_decide", total=len(mine))
         approval_id = meant[0].id
@@ -124,6 +128,8 @@ def approval_decide(
         return Refusal("not_found", approval_id=approval_id)
     if not any(access.member(reader.member.user_id, each) for each in (approval.store_id, approval.deciding_store)):
         return Denial("not_found", approval_id=approval_id)
+    if not reader.may(approval_decide.permission) and not access.may_decide(approval):
+        return Denial("no_permission", role=reader.member.role)
     if not concerning(reader, _from([approval], person, store), about):
         return Refusal("not_that_one", approval=approval)
     reader.settle(approval_id=approval.id)

@@ -44,6 +44,8 @@ def _against(reader: Reader, skill: Skill, meant: Change, past: PastChange) -> S
     difference = meant.difference(reader, access.thawed(skill.name, standing.change), standing.made)
     if isinstance(difference, Refusal):
         return Refusal("cannot", kind=link.kind, past=past, why=difference.of_skill(skill.name)).of_skill(UNDO)
+    if difference is not None and not difference:
+        return Answer("same").of_skill(UNDO)
     if difference is None:
         # Changes to the same thing cannot be chained, since each is checked on the data as it stands now.
         if effect.meant or not (past.subjects and access.subjects and access.subjects.isdisjoint(past.subjects)):
@@ -51,11 +53,12 @@ def _against(reader: Reader, skill: Skill, meant: Change, past: PastChange) -> S
         inverses = inverses_of(reader, past)
         if isinstance(inverses, Refusal):
             return inverses
-        parts, left_standing = [*inverses, meant], None
-    elif not difference:
-        return Answer("same").of_skill(UNDO)
+        parts, is_swap = [*inverses, meant], True
     else:
-        parts, left_standing = list(difference), Committed(change=whole, made=standing.made)
+        parts = list(difference)
+        is_swap = not effect.meant and len(parts) > 1 and parts[-1] == meant and parts[:-1] == inverses_of(reader, past)
+    # After a swap nothing is left of the first change, and the second is one like any other.
+    left_standing = None if is_swap else Committed(change=whole, made=standing.made)
     access.log_under(past.subjects)
     return Revision(
         link=link, skill=skill.name, parts=[access.stored(skill.name, part) for part in parts], meant=left_standing

@@ -48,7 +48,7 @@ def history_search(
     skills: Sequence[str] = (),
     skip: int = 0,
 ) -> history.History:
-    """The changes made in this store, newest first, to any of `subjects` or to anything, on inclusive days.
+    """The changes made to this store, newest first, to any of `subjects` or to anything, on inclusive days.
 
     `user_id` is who asked. An undo or a correction counts under the skill of the change that it revises.
     """
@@ -57,7 +57,7 @@ def history_search(
         return datetime.combine(day, time(), call.now.tzinfo)
 
     since, before = midnight(start) if start else None, midnight(end + timedelta(days=1)) if end else None
-    return history.search(call.backend.database, call.store_id, subjects, since, before, limit, user_id, skills, skip)
+    return history.search(call.backend.database, call.store_id, subjects, since, before, limit, user_id, skills, skip, from_elsewhere=True)
 
 
 @read_tool("change.undo")

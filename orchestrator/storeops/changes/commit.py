@@ -84,6 +84,9 @@ class Committer:
         # Worded here, a reply that cannot be rendered undoes its change instead of misreporting it.
         if isinstance(answer, Declined):
             return self.reach.draft.end(Outcome.CANCELLED, answer, answer.data)
+        stores = {id_ for written in progress.written for id_ in written.step.arguments.get("store_ids") or ()}
+        others = (stores | {progress.origin.approver_store or progress.store_id}) - {progress.store_id}
+        self.reach.topics.subjects.update(map(history.store_subject, others))
         made = history.PastChange(**dict(progress.origin), turn_id=caller.request.turn_id, at=caller.now)
         ending = self.reach.draft.end(Outcome.DONE, answer, answer.data)
         effect = progress.effect.model_dump_json()

@@ -13,6 +13,9 @@ from storeops.sdk.say import Say
 from storeops.sdk.skill import Skill
 from storeops.sdk.tool import Step
 
+_DECIDE = "approval.decide"
+"""Held in one store, it opens its skill in all. Each request is then judged by the rights in the store that decides."""
+
 
 @dataclass(slots=True)
 class Permissions:
@@ -31,7 +34,7 @@ class Permissions:
     def require_skill(self, member: Member, skill: Skill) -> None:
         """Ask the table before any slot is filled, so that nobody is questioned only to be denied."""
         facts = self.trail.facts
-        facts.needed, facts.held, facts.proposal = skill.permission, member.permissions, None
+        facts.needed, facts.held, facts.proposal = skill.permission, self._held(member, skill.permission), None
         if not self.checks.note(f"permission {skill.permission}", permitted not in self.trail.unmet(Trigger.EXECUTE)):
             raise Stop(Outcome.DENIED, Say("no_permission", role=member.role))
 
@@ -44,9 +47,14 @@ class Permissions:
 
     def require_tool(self, member: Member, step: Step[object]) -> None:
         permission = step.tool.permission
-        if permission not in member.permissions:
+        if permission not in self._held(member, permission):
             self.checks.note(f"permission {permission} for {step.tool.name}", False)
             raise Stop(Outcome.DENIED, Say("no_permission_for_detail", role=member.role, permission=permission))
         for store_id in step.arguments.get("store_ids") or ():
             if store_id != member.store.id:
                 self.require_in_store(member.user_id, permission, store_id)
+
+    def _held(self, member: Member, wanted: str) -> tuple[str, ...]:
+        if wanted == _DECIDE and wanted not in member.permissions and self.staff.holds_anywhere(member.user_id, wanted):
+            return (*member.permissions, wanted)
+        return member.permissions

@@ -25,6 +25,12 @@ class Staff:
     def members(self, keep: Callable[[Member], bool], **where: str) -> list[Member]:
         return self._tape.observe("members", list[Member], lambda: list(filter(keep, self._members(**where))))
 
+    def holds_anywhere(self, user_id: str, permission: str) -> bool:
+        def look_up() -> bool:
+            return any(permission in member.permissions for member in self._members(user_id=user_id))
+
+        return not self._tape.predates("anywhere") and self._tape.observe("anywhere", bool, look_up)
+
     def approvers(self, skill: str, asker: Member, store_id: str) -> list[Member]:
         may_approve = self._registry.may_approve
         return self.members(lambda colleague: may_approve(skill, asker, colleague), store_id=store_id)

@@ -53,7 +53,7 @@ class Change(Frozen):
 
     def inverse(self, reader: Reader, made: Made) -> "Change | Refusal":
         """The change that takes this one back. It is checked and committed with this skill's tools and templates."""
-        return Refusal("no_inverse").of_skill("change_undo")
+        return Refusal("no_inverse" if made.keys else "only_messages").of_skill("change_undo")
 
     def difference(self, reader: Reader, earlier: Self, made: Made) -> "Sequence[Change] | Refusal | None":
         """The changes that put `earlier` right, when this one is what was meant. None if it cannot tell."""

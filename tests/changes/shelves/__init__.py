@@ -36,6 +36,8 @@ STAFF = [
         ("deputy", "manager", "N"),
         ("regional", "regional", "NE"),
         ("southerner", "manager", "SE"),
+        ("deputy", "clerk", "E"),
+        ("easterner", "clerk", "E"),
     ]
     for store in stores
 ]

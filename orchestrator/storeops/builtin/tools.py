@@ -57,7 +57,9 @@ def history_search(
         return datetime.combine(day, time(), call.now.tzinfo)
 
     since, before = midnight(start) if start else None, midnight(end + timedelta(days=1)) if end else None
-    return history.search(call.backend.database, call.store_id, subjects, since, before, limit, user_id, skills, skip, from_elsewhere=True)
+    return history.search(
+        call.backend.database, call.store_id, subjects, since, before, limit, user_id, skills, skip, from_elsewhere=True
+    )
 
 
 @read_tool("change.undo")

@@ -59,7 +59,7 @@ def test_a_price_set_from_another_store_is_listed_there_and_undone_only_with_rig
     shops.do("product_change_price", user="regional", product="Assam", price="11.5", stores=["Quay", "Hill"])
     assert [len(items(shops, user="regional", store=store)) for store in ("S1", "S2", "S3")] == [1, 1, 0]
     assert shops.ask("change_undo", user="deputy", person="Regional").outcome == "denied"
-    assert (shops.do("change_undo", person="Regional").outcome, shops.own_price("T1", "S2")) == ("done", "11")
+    assert (shops.do("change_undo", person="Regional").outcome, shops.own_price("T1", "S2")) == ("done", "11.00")
 
 
 def test_a_manager_needs_approval_to_undo_what_only_a_regional_may_do_alone(shops):
@@ -68,7 +68,9 @@ def test_a_manager_needs_approval_to_undo_what_only_a_regional_may_do_alone(shop
 
 
 def test_a_message_that_was_sent_says_that_it_cannot_be_undone(shops):
-    shops.load(products="sku,name,owner\nT1,Assam,deputy", sales="date,store_id,sku,quantity,amount\n2026-06-16,S1,T1,1,10")
+    shops.load(
+        products="sku,name,owner\nT1,Assam,deputy", sales="date,store_id,sku,quantity,amount\n2026-06-16,S1,T1,1,10"
+    )
     shops.do("sales_send_report", top_n="1", period="yesterday")
     reply = shops.ask("change_undo")
     assert (reply.outcome, "has been sent" in reply.text) == ("refused", True)

@@ -17,6 +17,7 @@ BENCHMARKS = {
     "growth": ([], ["--conversations=2", "--turns=2000"]),
     "chain": ([], ["--stores=20", "--questions=20"]),
     "figures": ([], ["--stores=20", "--questions=5", "--rounds=1"]),
+    "stock": ([], ["--stores=2", "--products=5000", "--questions=5"]),
     "names": ([], ["--products=5000"]),
     "repeats": ([], ["--runs=1"]),
     "waiting": ([], ["--rounds=1"]),

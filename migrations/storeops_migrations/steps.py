@@ -18,7 +18,7 @@ def create_table(name: str, *items: sa.schema.SchemaItem) -> None:
         index.create(op.get_bind(), checkfirst=True)
 
 
-def add_columns(table: str, *columns: sa.Column) -> None:  # type: ignore[type-arg]
+def add_columns(table: str, *columns: sa.Column[Any]) -> None:
     present = {column["name"] for column in sa.inspect(op.get_bind()).get_columns(table)}
     for column in columns:
         if column.name not in present:

@@ -14,6 +14,9 @@ _UNVERSIONED_SECONDS = 60
 _SAME_ROWS: dict[type, tuple[str, ...]] = {
     backends.Figures: ("sales_by_day", "sales_by_product", "costs", "stock"),
     backends.StockLists: ("stock", "low_stock"),
+    backends.Ledger: ("stock",),
+    backends.Reordering: ("stock", "sales_by_product"),
+    backends.Sets: ("products", "stock", "offers"),
     backends.OrderLists: ("order", "cases"),
 }
 """Later interfaces, and the first release's methods that read the same rows."""

@@ -24,8 +24,8 @@ class Ledger(Protocol):
     """An `Inventory` that also keeps purchases, movements and batches.
 
     Its `move_stock` is given `Entry`s, and writes all that they hold in one transaction. Unless `force`, it also
-    rejects an edit whose line is no longer `old`, and moves that take `in_transit` below the open lines.
-    The receipt's reference is what a later entry's `batches_of` will name.
+    rejects an edit whose line is no longer `old`, and moves that take `in_transit` below the open lines or
+    more than a named batch holds. The receipt's reference is what a later entry's `batches_of` will name.
     """
 
     def purchase_lines(self, call: Call, store_id: str, where: PurchaseFilter) -> Sequence[PurchaseLine]:

@@ -12,8 +12,9 @@ from storeops import Member, Rejected, Store, ToolError
 from storeops.sql import Database
 from storeops_skills.conformance import check_backend
 from storeops_skills.conformance.selling_trials import SELLING_TRIALS
+from storeops_skills.conformance.stock_trials import STOCK_TRIALS
 from storeops_skills.demo import load_demo_tables
-from storeops_skills.records import Receipt
+from storeops_skills.records import Move, Receipt
 from storeops_skills.shop import Shop
 from storeops_skills.snapshot import snapshot
 from storeops_skills.sql import SqlBackend
@@ -23,8 +24,9 @@ MANAGER = Member(user_id="manager", name="", role="manager", store=Store(id="S01
 ORDERS = ["SO1002", "SO1003", "SO1004", "SO1007"]
 STOCK, LISTING, PRICING = "Inventory.move_stock", "Shelf.set_listed", "Shelf.set_pricing"
 STATUS, CASE, ENROLMENT = "Orders.set_order_status", "AfterSales.open_case", "Promotions.set_enrolled"
+ENTRIES = "Ledger.move_stock"
 WRITES = (STOCK, LISTING, PRICING, STATUS, CASE, ENROLMENT)
-WRITES += tuple(f"{interface.__name__}.{write}" for interface, write in SELLING_TRIALS)
+WRITES += tuple(f"{interface.__name__}.{write}" for interface, write in SELLING_TRIALS | STOCK_TRIALS)
 
 
 @pytest.fixture
@@ -177,6 +179,12 @@ class LosesUpdates(Racy):
 ONE_WRITER = threading.Lock()
 
 
+class ForgetsThePaperwork(SqlBackend):
+    def move_stock(self, call, store_id, moves, force):
+        bare = [Move(sku=move.sku, on_hand=move.on_hand, in_transit=move.in_transit) for move in moves]
+        return super().move_stock(call, store_id, bare, force)
+
+
 @pytest.mark.parametrize(
     ("broken", "writes", "failing"),
     [
@@ -186,31 +194,35 @@ ONE_WRITER = threading.Lock()
         (MovesLineByLine, [STOCK], "atomicity"),
         (ListsOneByOne, [LISTING], "atomicity"),
         (KeepsTheKeyOfARejection, [STATUS], "atomicity"),
-        (Overdraws, [STOCK], "stale values"),
+        (Overdraws, [STOCK, ENTRIES], "stale values"),
         (ComparesOnlyTheRegularPrice, [PRICING], "stale values"),
         (IgnoresTheOldStatus, [STATUS], "stale values"),
         (FailsInsteadOfRejecting, [ENROLMENT], "stale values"),
         (LooksUpTheKeyTooEarly, [STOCK], "idempotency"),
         (LooksAtTheStatusTooEarly, [STATUS], "stale values"),
+        (ForgetsThePaperwork, [ENTRIES], "effect"),
         (LosesUpdates, [STOCK], "atomicity"),
     ],
 )
 def test_a_broken_backend_fails_that_check_and_no_other(demo, broken, writes, failing):
     report = check(broken(demo))
 
-    assert having(report, "failed") == {(write, failing) for write in writes}, report
-    assert not having(report, "untested")
+    # Entries go through `move_stock` too, so a fault of that method may show in their trial as well.
+    also = {found for found in having(report, "failed") if found[0] == ENTRIES and writes == [STOCK]}
+    assert having(report, "failed") - also == {(write, failing) for write in writes}, report
+    assert failing == "effect" or also or not having(report, "untested")
     assert not report.passed
 
 
 def test_a_finding_gives_the_figures_and_the_data_is_put_back(demo):
     before = snapshot(Shop(SqlBackend(demo)), DEMO_NOW)["inventory"]["S01", "D001"]
 
-    text = str(check(MovesLineByLine(demo)))
+    report = check(MovesLineByLine(demo))
+    text = str(report)
 
     assert f"D001 on hand is {before['on_hand'] + 4:.0f} and should be {before['on_hand'] + 2:.0f}" in text
     passed, total = re.search(r"(\d+) of (\d+) checks passed.$", text).groups()
-    assert int(passed) == int(total) - 1
+    assert int(passed) == int(total) - len(report.problems) < int(total)
     assert snapshot(Shop(SqlBackend(demo)), DEMO_NOW)["inventory"]["S01", "D001"]["on_hand"] == before["on_hand"]
 
 
@@ -226,7 +238,7 @@ def test_a_finding_gives_the_figures_and_the_data_is_put_back(demo):
 def test_a_write_that_does_not_work_is_a_finding_and_passes_nothing(demo, method, stand_in, says):
     report = check(type("Broken", (SqlBackend,), {method: stand_in})(demo))
 
-    assert having(report, "failed") == {(STOCK, "effect")}
+    assert having(report, "failed") - {(ENTRIES, "effect")} == {(STOCK, "effect")}
     assert says in report.problems[0].detail
     assert STOCK not in {subject for subject, _ in having(report, "passed")}
 

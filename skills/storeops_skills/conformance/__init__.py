@@ -10,6 +10,7 @@ from storeops_skills.conformance.checks import examine
 from storeops_skills.conformance.findings import Conformance, Finding
 from storeops_skills.conformance.reading_trials import examine_reads
 from storeops_skills.conformance.selling_trials import SELLING_TRIALS
+from storeops_skills.conformance.stock_trials import STOCK_TRIALS
 from storeops_skills.conformance.trials import TRIALS
 
 __all__ = ["Conformance", "Finding", "check_backend"]
@@ -26,8 +27,8 @@ def check_backend(
     bench = Bench(backend, member, orders, now)
     findings = list(_completeness(backend))
     if isinstance(backend, Catalogue):
-        for (interface, write), prepare in (TRIALS | SELLING_TRIALS).items():
-            if isinstance(backend, interface):
+        for (interface, write), prepare in (TRIALS | SELLING_TRIALS | STOCK_TRIALS).items():
+            if bench.shop.offers(interface):
                 findings += examine(bench, f"{interface.__name__}.{write}", prepare)
         findings += examine_reads(bench)
     return Conformance(findings=findings)

@@ -5,7 +5,18 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
-from storeops_skills.backends import AfterSales, Figures, Inventory, OrderLists, Orders, Sales, Shelf, StockLists
+from storeops_skills.backends import (
+    AfterSales,
+    Figures,
+    Inventory,
+    OrderLists,
+    Orders,
+    Reordering,
+    Sales,
+    Sets,
+    Shelf,
+    StockLists,
+)
 from storeops_skills.conformance.bench import Bench
 from storeops_skills.conformance.findings import Finding
 from storeops_skills.conformance.trials import NoSample
@@ -128,9 +139,40 @@ def _on_hand(bench: Bench) -> dict[str, Decimal]:
     return {stock.sku: stock.on_hand for stock in bench.shop.inventory.stock(call, [call.store_id], skus)}
 
 
+def _sets(bench: Bench) -> Claims:
+    call, shop = bench.call(), bench.shop
+    products = {product.sku: product for product in shop.catalogue.products(call)}
+    on_sale = sorted(offer.sku for offer in shop.shelf.offers(call, list(products)) if offer.listed)
+    if not on_sale:
+        raise NoSample("It needs a listed product.")
+    yield "What is on sale", list(shop.sets.skus_in_set(call, [call.store_id], "all", "", True)), on_sale
+    for kind in ("category", "brand", "supplier"):
+        if name := getattr(products[on_sale[0]], kind):
+            members = [sku for sku in on_sale if getattr(products[sku], kind) == name]
+            yield f"The {kind} {name}", list(shop.sets.skus_in_set(call, [call.store_id], kind, name, True)), members
+
+
+def _demand(bench: Bench) -> Claims:
+    call, shop, since = bench.call(), bench.shop, bench.call().today - timedelta(days=29)
+    where = SalesFilter(start=since, end=call.today)
+    sold = {
+        i.sku: i.units for i in shop.sales.sales_by_product(call, [call.store_id], where, "units", True, _ALL).items
+    }
+    demand = shop.reordering.reorder_demand(call, None, since, _DAYS.days, 0)
+    if not demand:
+        raise NoSample("It needs sales in the last 30 days.")
+    stock = {held.sku: held for held in shop.inventory.stock(call, [call.store_id], [each.sku for each in demand])}
+    for each in demand:
+        yield f"What {each.sku} sold", each.sold, sold.get(each.sku, 0)
+        held = stock[each.sku]
+        yield f"The stock of {each.sku}", (each.on_hand, each.in_transit), (held.on_hand, held.in_transit)
+
+
 _TRIALS: dict[tuple[type, ...], Callable[[Bench], Claims]] = {
     (Figures, Sales): _sales,
     (Figures, Inventory): _stock_value,
     (StockLists, Inventory, Shelf): _levels,
+    (Sets, Shelf): _sets,
+    (Reordering, Inventory, Sales): _demand,
     (OrderLists, Orders, AfterSales): _orders,
 }

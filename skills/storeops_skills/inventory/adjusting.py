@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self, get_args
 
-from storeops import Answer, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import Answer, Moved, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
 from storeops.slots import Choice, Mention, Slot
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
 from storeops_skills.inventory.ledger import inventory_get_batches
@@ -26,7 +26,7 @@ from storeops_skills.inventory.tools import inventory_get_stock
 from storeops_skills.inventory.writes import inventory_adjust
 from storeops_skills.language.slots import Chosen, Excluded, Line, Lines
 from storeops_skills.products.tools import product_get_costs, products_by_sku
-from storeops_skills.records import Entry
+from storeops_skills.records import Batch, Entry
 from storeops_skills.sets import expand
 
 Kind = Literal["loss", "surplus", "count"]
@@ -72,6 +72,8 @@ class Adjustment(StockChange):
         net = self.writes()[0].net("on_hand")
         if refusal := overdraft(self.lines, [-net.get(line.sku, Decimal(0)) for line in self.lines], stock):
             return refusal
+        if short := self._more_than_its_batch(reader):
+            return Moved() if self.is_sweeping else Refusal("batch_too_small", line=short)
         rows, held = [], {each.sku: each.on_hand for each in stock}
         for line in self.lines:
             rows.append((line, held[line.sku]))
@@ -103,6 +105,14 @@ class Adjustment(StockChange):
         named = {line.sku for line in self.lines}
         swept = [line for line in earlier.lines if self.is_sweeping and line.sku not in named]
         return self.model_copy(update={"lines": [*swept, *lines]})
+
+    def _more_than_its_batch(self, reader: Reader) -> Adjusted | None:
+        dated = [line for line in self.lines if line.expires]
+        batches = reader.read(inventory_get_batches([line.sku for line in dated])) if dated else None
+        held = {(batch.sku, batch.expires): batch.quantity for batch in batches or ()}
+        return next(
+            (line for line in dated if line.expires and line.amount > held.get((line.sku, line.expires), 0)), None
+        )
 
 
 def approval_for_loss(reader: Reader, deltas: Sequence[tuple[str, Decimal]]) -> Say | None:
@@ -159,7 +169,7 @@ def inventory_adjust_stock(
     adjusted = _adjusted(reader, [each._replace(sense=each.sense or usual) for each in asked])
     if isinstance(adjusted, Say):
         return adjusted
-    settle_lines(reader, adjusted)
+    settle_lines(reader, added_up(adjusted) if is_sweeping else adjusted)
     if not any(line.delta for line in adjusted):
         return Answer("agrees", lines=adjusted)
     return Adjustment(lines=adjusted, reason="expired" if all_of == "expired" else reason, is_sweeping=is_sweeping)
@@ -169,7 +179,14 @@ def _expired(reader: Reader, chosen: list[Chosen], excluded: list[Chosen] | None
     batches = reader.read(inventory_get_batches(expand(reader, chosen, excluded) if chosen or excluded else None))
     if batches is None:
         return Refusal("no_ledger")
-    return _from_records(reader, [(b.sku, b.quantity) for b in batches if b.expires < reader.today], "loss")
+    expired = [batch for batch in batches if batch.expires < reader.today]
+    asked = _from_records(reader, [(batch.sku, batch.quantity) for batch in expired], "loss")
+    if isinstance(asked, Say):
+        return asked
+    return [
+        each._replace(line=DatedLine(product=each.line.product, expires=[batch.expires]))
+        for each, batch in zip(asked, expired, strict=True)
+    ]
 
 
 def _the_lot(
@@ -194,10 +211,12 @@ def _from_records(reader: Reader, amounts: list[tuple[str, Decimal]], kind: Kind
     ]
 
 
-def _adjusted(reader: Reader, asked: list[Asked]) -> list[Adjusted] | Question | Refusal:
+def _adjusted(reader: Reader, asked: list[Asked]) -> list[Adjusted] | Question:
     alike: dict[tuple[str, str, date | None], list[Quantity]] = {}
+    dated = [each.quantity.sku for each in asked if _dates_of(each)]
+    batches = reader.read(inventory_get_batches(dated)) if dated else None
     for each in asked:
-        batch = _batch_named(reader, each)
+        batch = _batch_named(each, batches or [])
         if isinstance(batch, Say):
             return batch
         alike.setdefault((each.quantity.sku, each.sense, batch), []).append(each.quantity)
@@ -215,11 +234,13 @@ def _adjusted(reader: Reader, asked: list[Asked]) -> list[Adjusted] | Question |
     return adjusted
 
 
-def _batch_named(reader: Reader, asked: Asked) -> date | Question | Refusal | None:
-    if asked.sense != "loss" or not isinstance(asked.line, DatedLine) or not asked.line.expires:
-        return None
-    batches = reader.read(inventory_get_batches([asked.quantity.sku]))
-    if not batches:
-        return None  # Nothing is dated, so the date is only why they were lost.
-    days = [batch.expires for batch in batches if batch.expires in asked.line.expires]
-    return days[0] if days else Question("no_such_batch", "lines", line=asked.quantity, batches=batches)
+def _batch_named(asked: Asked, batches: Sequence[Batch]) -> date | Question | None:
+    own = [batch for batch in batches if batch.sku == asked.quantity.sku]
+    if not own or not (named := _dates_of(asked)):
+        return None  # Where nothing is dated, a date is only why they were lost.
+    days = [batch.expires for batch in own if batch.expires in named]
+    return days[0] if days else Question("no_such_batch", "lines", line=asked.quantity, batches=own)
+
+
+def _dates_of(asked: Asked) -> list[date]:
+    return asked.line.expires if asked.sense == "loss" and isinstance(asked.line, DatedLine) else []

@@ -20,7 +20,7 @@ from storeops import (
     skill,
     write_tool,
 )
-from storeops_skills.inventory.quantities import READS, all_measured, settle_lines, too_many
+from storeops_skills.inventory.quantities import READS, Quantity, all_measured, settle_lines, too_many
 from storeops_skills.language.slots import Excluded, Line, Lines
 from storeops_skills.products.tools import products_by_sku
 from storeops_skills.records import PointEdit, Receipt
@@ -77,7 +77,7 @@ def inventory_set_reorder_point(
         return Question("product_twice", "lines")
     # A product named beside its set has a point of its own, which is not added to the set's.
     named = [line for line in lines if line.product.kind == "product"]
-    points = {}
+    points: dict[str, Quantity] = {}
     for some in filter(None, [*([line] for line in lines if line not in named), named]):
         quantities = all_measured(reader, some, excluded, zero_allowed=[""])
         if isinstance(quantities, Say):

@@ -77,7 +77,7 @@ def _booked(call: ShopCall, reference: str) -> Booked:
 
 def _read_back(call: ShopCall) -> Booked | None:
     found = receipt(call)
-    return found and _booked(call, found.reference)
+    return _booked(call, found.reference) if found else None
 
 
 def _move_tool(name: str, permission: str) -> Tool[..., Booked]:

@@ -81,7 +81,7 @@ class Arrival(StockChange):
         if unexpected := [line for line, each in pairs if each.good > each.expected]:
             return Say("unexpected", lines=unexpected), None
         free, limit = {line.sku: each.free for line, each in pairs if each.free}, reader.settings.free_approval_cost
-        is_large = free and reader.read(inventory_costs_over(free, limit))
+        is_large = bool(free) and reader.read(inventory_costs_over(free, limit))
         return (Say("large_gift", limit=limit) if is_large else None), None
 
     def in_place_of(self, reader: Reader, earlier: Self) -> Self:

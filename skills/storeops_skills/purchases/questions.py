@@ -57,10 +57,11 @@ def purchase_query(
     found = reader.read(
         purchase_find_open(_narrowed(reader, where, products or []), left_out, reader.page * size, size)
     )
-    closed = []
+    closed: list[PurchaseLine] | None = None
     if order and not found.total and not (products or due or overdue):
-        closed = reader.read(purchase_get_lines(PurchaseFilter(purchase_ids=(order,), only_open=False))) or []
-    shown = products_by_sku(reader, [line.sku for line in found.items or closed[:size]])
+        closed = reader.read(purchase_get_lines(PurchaseFilter(purchase_ids=(order,), only_open=False)))
+    lines = found.items or (closed or [])[:size]
+    shown = products_by_sku(reader, [line.sku for line in lines])
     mention_all(reader, shown.values())
     if ids := {line.purchase_id: line.purchase_id for line in found.items if line.purchase_id}:
         reader.mention("purchase", ids)
@@ -72,7 +73,7 @@ def purchase_query(
     return Answer(
         "closed" if closed else "list",
         {"items": items, "total": found.total},
-        lines=found.items or closed[:size],
+        lines=lines,
         products=shown,
         places=senders(reader, found.items),
         subject=subject_of(reader, products, excluded),

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from storeops import Rejected
 from storeops_skills.records import Entry, Move
 from storeops_skills.sql.portable import upsert
 from storeops_skills.sql.tables import batch_moves, batches, inventory
@@ -22,7 +23,7 @@ def within(held: Mapping[date, Decimal], on_hand: Decimal) -> Dated:
 
 
 def follow(
-    connection: Connection, store_id: str, key: str, moves: Sequence[Move], on_hand: Mapping[str, Decimal]
+    connection: Connection, store_id: str, key: str, moves: Sequence[Move], on_hand: Mapping[str, Decimal], force: bool
 ) -> None:
     """Apply a write's moves to the batches. `on_hand` is from before it, and its rows are locked."""
     stored: defaultdict[str, Dated] = defaultdict(dict)
@@ -36,6 +37,8 @@ def follow(
         held = defaultdict(Decimal, before)
         for move in its_moves:
             for day, delta in _deltas(connection, move, held).items():
+                if held[day] + delta < 0 and not force and isinstance(move, Entry) and not move.batches_of:
+                    raise Rejected(f"There is not enough of {sku} dated {day}.")
                 held[day] = max(held[day] + delta, _NONE)
         after = within(held, on_hand[sku] + sum(move.on_hand for move in its_moves))
         _store(connection, store_id, sku, stored[sku], after)
@@ -67,12 +70,9 @@ def _deltas(connection: Connection, move: Move, held: Dated) -> Dated:
         deltas = {day: sign * quantity for day, quantity in back.items()}
         _remember(connection, move.batches_of, move.sku, deltas)  # So that none is moved back twice.
         return deltas
-    named = move.expires if isinstance(move, Entry) else None
-    if sign > 0:
-        return {named: amount} if named else {}
-    taken = {named: min(amount, held[named])} if named else {}
-    taken |= _share({day: q for day, q in held.items() if day != named}, amount - sum(taken.values()))
-    return {day: -quantity for day, quantity in taken.items()}
+    if isinstance(move, Entry) and move.expires:
+        return {move.expires: move.on_hand}
+    return {day: -quantity for day, quantity in _share(held, -move.on_hand).items()}
 
 
 def _share(held: Mapping[date, Decimal], amount: Decimal, *, latest_first: bool = False) -> Dated:

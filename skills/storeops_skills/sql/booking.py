@@ -48,7 +48,7 @@ def book(connection: Connection, call: Call, store_id: str, moves: Sequence[Move
             raise Rejected(f"What is on the way of {sku} has changed meanwhile.")
 
     counts = _record(connection, call, store_id, entries, held)
-    batches.follow(connection, store_id, call.key, moves, {sku: row.on_hand for sku, row in held.items()})
+    batches.follow(connection, store_id, call.key, moves, {sku: row.on_hand for sku, row in held.items()}, force)
     if rows := [
         {"store": store_id, "product": sku, "more_movements": counts[sku]} | {f"more_{n}": d for n, d in deltas.items()}
         for sku, deltas in totals.items()

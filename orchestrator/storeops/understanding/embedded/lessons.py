@@ -190,10 +190,11 @@ class Lessons:
         ]
         pairs = [(line[0], line[1], " ") for line in self.lines if len(line) > 1]
         pairs += [
-            (*self._random.sample(own, 2), ", ")
+            (one, other, ", ")
             for own in short
             if len(own) > 1
             for _ in range(min(_JOINED, len(own)) // 2)
+            for one, other in [self._random.sample(own, 2)]
         ]
         for first, second, joint in pairs:
             if joint == " " or first.example.intent != second.example.intent:

@@ -1,5 +1,6 @@
 """Where names begin and end, known or not, and which words point back at something: a label for each token."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from random import Random
 
@@ -61,7 +62,8 @@ class NameTagger:
         odds = self._ranker.probabilities(features, _LABELS)
 
         def is_believed(name: Mention) -> bool:
-            own = [odds[at, _NAME] for at, token in enumerate(tokens) if name.overlaps(token.start, token.end)]
+            first = bisect_right(tokens, name.start, key=lambda token: token.end)
+            own = odds[first : bisect_left(tokens, name.end, key=lambda token: token.start), _NAME].tolist()
             return name.strength is Strength.EXACT or max(own, default=1) > _UNLIKELY
 
         names = list(filter(is_believed, names))

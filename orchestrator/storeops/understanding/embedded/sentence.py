@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +83,21 @@ class Sentence:
             if key.isalnum():
                 runs.append(range(runs.pop().start if runs and runs[-1].stop == at else at, at + 1))
         return runs
+
+    @cached_property
+    def places_by_group(self) -> dict[str, list[int]]:
+        """Where the things of each kind stand. All names are one group."""
+        places = defaultdict(list)
+        for thing in self.things:
+            places["name" if thing.is_name else thing.kinds[0]].append(self.place_of(thing))
+        return places
+
+    @cached_property
+    def kinds_by_clause(self) -> dict[int, Counter[str]]:
+        kinds: dict[int, Counter[str]] = defaultdict(Counter)
+        for thing in self.things:
+            kinds[self.clauses[self.place_of(thing)]][thing.kinds[0]] += 1
+        return kinds
 
     def place_of(self, thing: Thing) -> int:
         return bisect_left(self.tokens, thing.start, key=lambda token: token.start)

@@ -63,14 +63,10 @@ def _label(skill: str, use: Use) -> Label:
 def of_thing(sentence: Sentence, thing: Thing, is_follow_up: bool) -> Hashes:
     at, kind = sentence.place_of(thing), thing.kinds[0]
     group = "name" if thing.is_name else kind
-    alike = [sentence.place_of(t) for t in sentence.things if ("name" if t.is_name else t.kinds[0]) == group]
-    beside = {
-        t.kinds[0]
-        for t in sentence.things
-        if t != thing and sentence.clauses[sentence.place_of(t)] == sentence.clauses[at]
-    }
+    alike = sentence.places_by_group[group]
+    beside = {own for own, count in sentence.kinds_by_clause[sentence.clauses[at]].items() if count > (own == kind)}
     own = [] if thing.is_name else [token.key for token in tokens_in(sentence.text[thing.start : thing.end])]
-    place = f"{group} {min(alike.index(at), 2)} {at == alike[-1]}"
+    place = f"{group} {[*alike[:2], at].index(at)} {at == alike[-1]}"
     return rows([
         *_around(sentence, at, at + 1, group),
         f"kind {kind}", f"place {place}", f"follows {is_follow_up} {place}", f"own {group} {' '.join(own)}",

@@ -1,5 +1,6 @@
 """Figures and the day's brief on the large chain, as whole turns on PostgreSQL. They are asked without words."""
 
+import os
 import statistics
 from datetime import timedelta
 from random import Random
@@ -7,6 +8,7 @@ from random import Random
 import click
 from sqlalchemy import func, select, text
 
+from storeops import Settings
 from storeops.testing import ScriptedInterpreter
 from storeops_skills.sql import tables
 from tests.benchmarks.catalogue import catalogue, store_id
@@ -29,6 +31,7 @@ MORE = [
     FROM storeops_retail_inventory WHERE hashtext(sku) % 20 = 0 ON CONFLICT DO NOTHING""",
     "VACUUM ANALYZE",
 ]
+PATIENT = Settings(tools={"deadline_seconds": 60})
 MONTH = {"period": f"{DEMO_NOW.date() - timedelta(29)} to {DEMO_NOW.date()}"}
 
 
@@ -68,19 +71,24 @@ def measure(assistant, category, stores, count, rounds):
     for name, (skill, slots) in asked.items():
         one = [milliseconds(ask, skill, slots) for _ in range(count * (name != "by store"))]
         every = [milliseconds(ask, skill, slots | {"scope": "all"}, "regional") for _ in range(rounds * bool(slots))]
-        yield [name, *((statistics.median(one), p95(one)) if one else "--"), statistics.median(every) if every else "-"]
+        row = [name, *((statistics.median(one), p95(one)) if one else "--"), statistics.median(every) if every else "-"]
+        click.echo(f"{row}, at a load of {os.getloadavg()[0]:.1f}", err=True)
+        yield row
 
 
 @click.command(help=__doc__)
 @click.option("--stores", default=200, show_default=True, type=click.IntRange(10, 1000))
-@click.option("--questions", "count", default=60, show_default=True, help="Of each kind, about one store.")
+@click.option("--questions", "count", default=40, show_default=True, help="Of each kind, about one store.")
 @click.option("--rounds", default=3, show_default=True, help="Of each kind, about all stores.")
 @click.option("--keep", is_flag=True, help="Leave the database storeops_bench_chain_* for the next run to use.")
 def main(stores, count, rounds, keep):
     if "postgresql" not in database_kinds():
         return
     items = catalogue(stores * PRODUCTS_A_STORE_ADDS)
-    with filled_chain(items, stores, keep) as url, open_store(url, classifier=ScriptedInterpreter()) as assistant:
+    with (
+        filled_chain(items, stores, keep) as url,
+        open_store(url, classifier=ScriptedInterpreter(), settings=PATIENT) as assistant,
+    ):
         with assistant.database.connect(3600) as connection:
             if not connection.scalar(select(func.count()).select_from(tables.batches)):
                 for statement in MORE:

@@ -165,7 +165,8 @@ def test_a_real_shops_best_day_weeks_and_returns(shared_data, sqlite_url, tmp_pa
         staff = "user_id,name,role,store_id\nmanager,M,manager,A"
         load(assistant, tmp_path / "tables", {"stores": "store_id,name,currency\nA,Web,GBP", "staff": staff})
         import_tables(assistant, file.with_name("products.csv"), mapping={"Description": "name"})
-        import_tables(assistant, file, table="sales", store="A")
+        # A few lines name no listed product, and have no price either.
+        import_tables(assistant, file, table="sales", store="A", skip_invalid=True)
         period = "2011-10-01 to 2011-12-09"
         (best, most), *_ = days.most_common()
         assert rows(ask("sales_query", period=period, split="day", ranking="top", places=1)) == {best: pence(most)}

@@ -1,6 +1,6 @@
 """Who changed what."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from storeops import Answer, Reader, history_search, read_tool, skill
 from storeops.slots import Choice, Dates, Named, Period
@@ -51,7 +51,7 @@ def change_history(
     reader.settle(products=named or None, product=named[0] if len(named) == 1 else None)
     reader.settle(category=category_among(products))
     someone = reader.find_person(person) if person else None
-    asked = {"period": period, "person": someone.name if someone else person, "kinds": kind or []}
+    asked: dict[str, Any] = {"period": period, "person": someone.name if someone else person, "kinds": kind or []}
     skus = _skus(reader, products, excluded)
     if skus == []:
         return Answer("none", {"items": [], "total": 0}, narrowed=True, **asked)
@@ -59,7 +59,7 @@ def change_history(
     start, end = (period.start, period.end) if period else (None, None)
     size, skills = reader.settings.page_size, sorted({name for each in kind or () for name in _SKILLS[each]})
     filters = {"user_id": person, "skills": skills, "skip": reader.page * size}
-    found = reader.read(history_search(skus or [], start, end, size, **{k: v for k, v in filters.items() if v}))  # type: ignore[arg-type]
+    found = reader.read(history_search(skus or [], start, end, size, **{k: v for k, v in filters.items() if v}))
     items = [
         change.model_dump(include=_SHARED) | ({"revises": change.revises.turn_id} if change.revises else {})
         for change in found.items

@@ -79,6 +79,7 @@ def _name(kind: type) -> str:
 
 
 def _subclasses(kind: type) -> Iterator[type[Change]]:
-    for child in kind.__subclasses__():
+    children: list[type[Change]] = kind.__subclasses__()
+    for child in children:
         yield child
         yield from _subclasses(child)

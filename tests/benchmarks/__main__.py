@@ -19,6 +19,7 @@ BENCHMARKS = {
     "figures": ([], ["--stores=20", "--questions=5", "--rounds=1"]),
     "stock": ([], ["--stores=2", "--products=5000", "--questions=5"]),
     "names": ([], ["--products=5000"]),
+    "imports": ([], ["--products=500"]),
     "repeats": ([], ["--runs=1"]),
     "waiting": ([], ["--rounds=1"]),
     "cold": ([], ["--runs=2"]),

@@ -12,7 +12,7 @@ __all__ = [
     "StockQuery",
 ]  # fmt: skip
 
-SalesMeasure = Literal["amount", "units", "returns", "profit", "margin"]
+SalesMeasure = Literal["amount", "units", "returns", "gross", "profit", "margin"]
 StockMeasure = Literal["loss", "purchases", "supplier_returns", "stock_value", "count_variance"]
 Split = Literal["day", "category", "brand", "supplier", "store", "product", "reason"]
 
@@ -52,6 +52,7 @@ class FigureQuery(Frozen):
     | measure | lines | `value` |
     | amount, units | sales | that, net of returns |
     | returns | sales with a return | the amount returned |
+    | gross | sales whose returns are known | the amount before returns |
     | profit, margin | sales whose cost is known | amount less cost; margin is ordered by value / amount |
     | loss, supplier_returns | those movements | at cost, with the sign turned |
     | purchases, count_variance | receipts; counts | at cost |
@@ -92,7 +93,7 @@ class FigureTable(Frozen):
     count: int = 0
     """How many keys have lines. With no split, 1 if any line was counted."""
     left_out: int = 0
-    """Products with lines whose cost is unknown; for returns, days with lines whose returns are."""
+    """Products with lines whose cost is unknown; for returns and gross, days with lines whose returns are."""
     currencies: list[str] = []
     """Those of the stores, so that two are never added up."""
 

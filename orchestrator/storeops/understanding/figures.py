@@ -15,10 +15,12 @@ from storeops.language.expressions import (
 )
 from storeops.language.mention import Mention, Strength
 from storeops.language.sizes import find_sizes
+from storeops.sdk.formats import places_of
 from storeops.sdk.resolver import Resolver, Scene
 
 _CODE_NOT_A_FIGURE = re.compile(r"\d{7,}")
 _LIKE_A_SUM = re.compile(r"\d+\.\d(?:\d(?!\d)|(?! ?\w))")
+_IN_THOUSANDTHS = re.compile(r"\d+\.\d{3}(?!\d)")
 _AFTER_A_BARE_PRICE = re.compile(r"\W*(?:each|ea|off|more|less|please|吧|了|整)?\W*")
 _HALF = re.compile(r"(?:by )?(?:a )?half|一半")
 
@@ -68,7 +70,10 @@ def _figures(scene: Scene) -> Iterator[Mention]:
     for number in scene.numbers:
         if not _CODE_NOT_A_FIGURE.fullmatch(text, number.start, number.end):
             yield scene.mention("number", number.start, number.end, f"{number.value:f}", strength=Strength.PLAIN)
-        if (like := _LIKE_A_SUM.match(text, number.start)) and like.end() == number.end:
+        like = _LIKE_A_SUM.match(text, number.start)
+        if (fine := _IN_THOUSANDTHS.match(text, number.start)) and places_of(scene.call.member.store.currency) == 3:
+            like = fine
+        if like and like.end() == number.end:
             yield scene.mention("money", number.start, number.end, f"{number.value:f}", strength=Strength.PARTIAL)
     for compound in compounds:
         if compound.value is None:

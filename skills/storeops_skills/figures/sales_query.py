@@ -20,7 +20,7 @@ By = Annotated[
     SalesMeasure,
     Choice(
         "amount (the default): takings; units: how many; returns: what customers brought back; "
-        "profit: amount less cost; margin: profit as a share",
+        "gross: takings before returns; profit: amount less cost; margin: profit as a share",
         instead_of="unsold",
     ),
 ]

@@ -19,6 +19,7 @@ _COLUMNS = {
     "amount": ("amount", "units"),
     "units": ("units", "amount"),
     "returns": ("returns", "units"),
+    "gross": ("gross", "returns", "net"),
     "profit": ("profit", "margin", "amount"),
     "margin": ("margin", "profit", "amount"),
     "unsold": ("unsold", "on_hand"),
@@ -159,9 +160,8 @@ class Showing:
         if column == self._columns[0] or row.value is None:
             return self._figure(row.value, column, sku)
         margin = row.gain / row.amount if row.amount else None
-        return self._figure(
-            {"amount": row.amount, "profit": row.gain, "margin": margin}.get(column, row.units), column, sku
-        )
+        figures = {"amount": row.amount, "net": row.amount, "profit": row.gain, "margin": margin}
+        return self._figure((figures | {"returns": row.gain - row.amount}).get(column, row.units), column, sku)
 
     def _figure(self, value: Decimal | None, column: str, sku: str | None) -> Say | None:
         if value is None:

@@ -6,7 +6,7 @@ from storeops_skills.figures.basic import basic_figures
 from storeops_skills.queries import FigureQuery, FigureTable
 from storeops_skills.shop import ShopCall
 
-_WITHOUT_COSTS = ("amount", "units", "returns", "unsold")
+_WITHOUT_COSTS = ("amount", "units", "returns", "gross", "unsold")
 
 
 @read_tool("sales.read")

@@ -53,7 +53,7 @@ def _room_to_add_up(connection: Connection) -> Iterator[None]:
 
 
 def _left_out(lines: Lines, unknown: ColumnElement[bool], query: FigureQuery) -> AnySelect:
-    what = lines.table.c["day" if query.measure == "returns" else "sku"]
+    what = lines.table.c["day" if query.measure in ("returns", "gross") else "sku"]
     distinct = select(what).select_from(lines.source).where(*lines.where, unknown).group_by(what)
     return select(func.count()).select_from(distinct.subquery())
 

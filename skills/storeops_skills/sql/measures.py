@@ -67,6 +67,9 @@ def _sold(query: FigureQuery) -> Lines:
         unknown: Condition = sales.c.returned_amount.is_(None)
         has_return = (sales.c.returned_amount > 0) | (~unknown & (sales.c.returned_quantity > 0))
         return Lines(sales, where, amount, amount, units, False, has_return, unknown)
+    if query.measure == "gross":
+        unknown, gross = sales.c.returned_amount.is_(None), amount + _sum(sales.c.returned_amount)
+        return Lines(sales, where, gross, amount, units, False, ~unknown, unknown)
     if query.measure in ("profit", "margin"):
         cost = _sum(func.coalesce(sales.c.cost, Times(sales.c.quantity, products.c.cost)))
         unknown = sales.c.cost.is_(None) & products.c.cost.is_(None)

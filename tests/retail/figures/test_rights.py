@@ -23,7 +23,7 @@ ROUTES = [
     {"against_store": "Birch", "split": "store"},
     {"year_ago": True},
 ]
-MEASURES = [("sales_query", {"by": by}) for by in ("amount", "returns", "profit", "margin")]
+MEASURES = [("sales_query", {"by": by}) for by in ("amount", "returns", "gross", "profit", "margin")]
 MEASURES += [("sales_query", {"unsold": True}), ("stock_report", {"measure": "stock_value", "in_units": True})]
 
 

@@ -1,6 +1,6 @@
 """What the history keeps of a change so that it can be taken back, and the claim that lets that happen once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 from sqlalchemy import func, select
@@ -79,7 +79,7 @@ def _name(kind: type) -> str:
 
 
 def _subclasses(kind: type) -> Iterator[type[Change]]:
-    children: list[type[Change]] = kind.__subclasses__()
+    children: Sequence[type[Change]] = kind.__subclasses__()
     for child in children:
         yield child
         yield from _subclasses(child)

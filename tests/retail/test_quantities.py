@@ -79,3 +79,21 @@ def test_the_quantities_of_a_message(text, found):
 )
 def test_a_unit_is_converted_or_not_known(unit, packs, typed, size):
     assert base_units_in(Product(sku="A", name="A", unit=unit, packs=packs), typed) == (size and Decimal(size))
+
+
+@pytest.mark.parametrize(
+    ("unit", "word", "size"),
+    [
+        ("5kg/袋", "袋", "1"),
+        ("5kg/袋", "包", "1"),
+        ("5kg/袋", "斤", "0.1"),
+        ("500g", "kg", "2"),
+        ("500g", "bags", "1"),
+        ("10 cans/case", "cans", "0.1"),
+        ("10瓶/箱", "个", None),
+        ("5kg/袋", "箱", None),
+        ("5kg/袋", "ml", None),
+    ],
+)
+def test_a_unit_may_say_what_it_holds(unit, word, size):
+    assert base_units_in(Product(sku="A", name="A", unit=unit), word) == (size and Decimal(size))

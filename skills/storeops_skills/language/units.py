@@ -1,5 +1,6 @@
 """Units and packs, and converting a typed quantity to a product's base unit."""
 
+import re
 from decimal import Decimal
 
 from storeops.slots import fold
@@ -28,6 +29,8 @@ MEASURES = {
 """Each weight, volume and length, in grams, millilitres or millimetres."""
 _PINTS = {"pint", "pt", "品脱"}
 _DOZEN = "打"
+_HOLDING = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([^\W\d]+?)装?(?: ?[/ ] ?([^\W\d]+))?")
+"""A unit that says what it holds: 5kg/袋, 12 cans/case, 500g."""
 
 _ALWAYS_ONE = {
     "个", "件", "只", "份", "瓶", "罐", "听", "支", "根", "片", "把", "台", "张", "颗", "粒",
@@ -87,6 +90,17 @@ def base_units_in(product: Product, word: str) -> Decimal | None:
         return Decimal(1)
     if word in packs:
         return packs[word]
+    if (holding := _HOLDING.fullmatch(fold(product.unit).strip())) and Decimal(holding[1]):
+        size, content = Decimal(holding[1]), singular(holding[2])
+        if word == content:
+            return 1 / size
+        if word in MEASURES and (part := _ratio(word, content, 1 / size)):
+            return part
+        unit = singular(holding[3] or "")
+        if word == unit or (not unit and any(word in alike for alike in _ALIKE[:2])):
+            return Decimal(1)
+        if content in _ALWAYS_ONE and word in _ALWAYS_ONE:
+            return None  # One of the pieces, or the whole?
     if word in MEASURES:
         # A pack may be a measure too: with 斤=0.5, a 两 is 0.05.
         sizes = (_ratio(word, other, size) for other, size in {unit: Decimal(1), **packs}.items())

@@ -83,10 +83,11 @@ def test_the_log_is_searched_and_still_verifies_once_it_has_grown(restored, dump
     assert after.ok and after.keyed and after.records > before.records
 
 
-def test_every_stored_turn_replays_as_it_was_recorded(restored):
+def test_every_stored_turn_replays_as_it_was_recorded(restored, dump):
     turns = [turn for turn in restored.audit.search().items if turn.outcome]
 
     assert turns
+    assert restored.audit.replay(turns[0].turn_id).recorded_by == dump.stem
     assert [difference for turn in turns for difference in restored.audit.replay(turn.turn_id).differences] == []
 
 

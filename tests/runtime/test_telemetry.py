@@ -71,7 +71,7 @@ def test_a_models_span_follows_the_conventions_for_generative_ai(spans):
         "gen_ai.operation.name": "chat",
         "gen_ai.provider.name": "openai",
         "gen_ai.request.model": "m",
-        "gen_ai.request.max_tokens": 2048,
+        "gen_ai.request.max_tokens": settings.llm.max_output_tokens,
         "gen_ai.output.type": "json",
         "gen_ai.response.finish_reasons": ("stop",),
         "gen_ai.usage.input_tokens": 90,

@@ -28,6 +28,8 @@ class Entry(TypedDict):
     reply: Reply
     secrets: list[str]
     milliseconds: float
+    release: str
+    """That wrote it. 0.1.0 did not say."""
     history_digest: NotRequired[str]
     """Of its line in the change history, whose table is not signed."""
 
@@ -80,6 +82,13 @@ class Recorder:
             "request_key": None if self._holds_lease else request.key,
             "memory": memory,
         }
+
+
+@cache
+def this_release() -> str:
+    from importlib.metadata import version
+
+    return version("storeops")
 
 
 @cache

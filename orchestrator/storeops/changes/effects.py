@@ -78,7 +78,7 @@ def _name(kind: type) -> str:
     return f"{kind.__module__}.{kind.__qualname__}"
 
 
-def _subclasses(kind: type) -> Iterator[type[Change]]:
+def _subclasses(kind: type[Any]) -> Iterator[type[Change]]:
     children: Sequence[type[Change]] = kind.__subclasses__()
     for child in children:
         yield child

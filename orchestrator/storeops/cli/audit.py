@@ -98,6 +98,8 @@ def replay(context: click.Context, turn_id: str, as_json: bool) -> None:
         click.echo(result.model_dump_json())
     else:
         click.echo(f"Turn {turn_id} replays {'identically' if result.same else 'differently'}.")
+        if result.recorded_by and not result.same:
+            click.echo(f"An earlier release, {result.recorded_by}, recorded it. Today's skills part from it here:")
         for difference in result.differences:
             click.echo(difference.what)
             click.echo(printable(f"  recorded: {to_json(difference.recorded).decode()}"))

@@ -7,6 +7,7 @@ from sqlalchemy import Row, select
 
 from storeops.audit.hiding import Body, veil_for
 from storeops.audit.log import Kind, Log, body_of
+from storeops.audit.recorder import this_release
 from storeops.audit.view import readable, was_given_up
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
@@ -30,6 +31,8 @@ class Replay(Frozen):
     turn_id: str
     same: bool
     differences: list[Difference]
+    recorded_by: str | None = None
+    """The release that recorded the turn, if that was not this one. Its skills may have answered otherwise."""
 
 
 def replay(logged: Log, registry: Registry, new_turn: NewTurn, turn_id: str) -> Replay:
@@ -50,7 +53,8 @@ def replay(logged: Log, registry: Registry, new_turn: NewTurn, turn_id: str) -> 
         for what, recorded, replayed in _compared(new_turn, request, _memory_before(logged.database, records[0]), body)
         if recorded != replayed
     ]
-    return Replay(turn_id=turn_id, same=not differences, differences=differences)
+    recorded_by = None if body.get("release") == this_release() else body.get("release", "0.1.0")
+    return Replay(turn_id=turn_id, same=not differences, differences=differences, recorded_by=recorded_by)
 
 
 def _memory_before(database: Database, first: Row[Any]) -> str:

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from typing import Protocol
 
-from storeops.audit.recorder import Entry, Recorder
+from storeops.audit.recorder import Entry, Recorder, this_release
 from storeops.builtin.tools import knowledge_search
 from storeops.changes.approval_requests import ApprovalRequests
 from storeops.changes.commit import Committer
@@ -129,6 +129,7 @@ class Turn:
             checks=self._checks,
             reply=finished.reply,
             secrets=sorted(self._topics.secrets),
+            release=this_release(),
             milliseconds=round((time.perf_counter() - self._started) * 1000, 2),
         )
         if self._outgoing.history_digest:

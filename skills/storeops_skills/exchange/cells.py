@@ -30,6 +30,7 @@ _NOT_FOUND = "#N/A"  # A look-up that found nothing is a blank in any column.
 _FORMULA_ERROR = re.compile(r"#(?:DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!)")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _FORMATTED = re.compile(r"(\d+|\d{1,3}(?:[,.'’\s]\d{3})+)(?:[.,]00?)?")
+_FORMATTED_SKU = re.compile(r"\d{4,}\.00?|[1-9]\d{0,2}(?:(?:[,\u00a0\u202f]\d{3})+|(?:\.\d{3}){4})(?:\.00?)?")
 _MOST_DAYS = 3650
 _CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::00)?(?: ?am)?", re.IGNORECASE)
 _BAR = re.compile("[|｜]")
@@ -173,7 +174,7 @@ def _conventions(names: Iterable[str], cells: Iterable[Mapping[str, object]]) ->
 def _text(text: str) -> str:
     if "\0" in text:
         raise BadCell("it holds a NUL character.")
-    return str(text)
+    return text.replace("\u00a0", " ")
 
 
 def _id(text: str) -> str:
@@ -190,6 +191,11 @@ def _digits(text: str) -> str:
     """Takes off what a number format put on: 6,901,234,567,892 or 6901234567892.0."""
     formatted = _FORMATTED.fullmatch(text.removeprefix("'"))
     return re.sub(r"\D", "", formatted[1]) if formatted else _id(text)
+
+
+def unformatted(sku: str) -> str:
+    """A SKU of digits without a number's format. 100.200 and 1.0 may well be codes, and stay."""
+    return _digits(sku) if _FORMATTED_SKU.fullmatch(sku) else sku
 
 
 def _day_end(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import delete, update
 
 from storeops.sql import stamp
-from storeops_skills.exchange.cells import DATES, MAX_CELL_CHARACTERS, Cells
+from storeops_skills.exchange.cells import DATES, MAX_CELL_CHARACTERS, Cells, unformatted
 from storeops_skills.exchange.headers import Header
 from storeops_skills.exchange.known import REFERENCES, Known
 from storeops_skills.exchange.layouts import (
@@ -123,7 +123,10 @@ class Loader:
         cells, kind = self._shared.cells, self.layout.kinds[column]
         if column in _MONEY:
             return cells.money_reader(kind, self._known.has_whole_money)
-        return cells.reader(kind, *self._storage(column))
+        read = cells.reader(kind, *self._storage(column))
+        if column == "sku":
+            return lambda cell: read(cell if cell in self._known.skus else unformatted(cell))
+        return read
 
     def _storage(self, column: str) -> tuple[Any, int]:
         """What a blank cell means in this column, and how long a cell may be."""

@@ -12,7 +12,7 @@ from storeops_skills.exchange.layouts import Kind
 from storeops_skills.exchange.report import Remark, quoted
 
 _TOTAL = re.compile(r"(?:[合总小共]\s*计|汇总|(?:grand |sub-? ?)?totals?\b|sum\b)(?:$|\s*[:：(（].*)", re.IGNORECASE)
-_REMARK = re.compile(r"#|[^\d;\t][^;\t]*(?:[:：]|\s[^;\t]+\s)[^;\t]*$")
+_REMARK = re.compile(r"#|```|[^\d;\t][^;\t]*(?:[:：]|\s[^;\t]+\s)[^;\t]*$")
 _is_total = lru_cache(maxsize=20_000)(_TOTAL.match)
 
 
@@ -78,6 +78,10 @@ class Rows:
             cell = cells[place]
             if (_is_total(cell) and not self._is_id(cell, cells)) if cell else any(map(_is_total, cells)):
                 return "total"
+        # A total's label may stand in a column that is not read, with the codes added up beside it.
+        is_nameless = self._name is not None and not cells[self._name]
+        if is_nameless and 0 not in self._kinds and _is_total(cells[0]) and not cells[0].islower():
+            return "total"
         if self.width > 1 and self._name != 0 and not any(cells[1:]) and _REMARK.match(cells[0]):
             return "remark"
         return None

@@ -57,8 +57,7 @@ class Variants:
 
     def is_filler(self, cells: list[str]) -> bool:
         """A row with no name and nothing of a variant's own."""
-        has_own = _first(cells, self._name) or _first(cells, self._own) or _first(cells, self._own_id)
-        return self._system.table == "products" and not has_own
+        return self._system.table == "products" and not (_first(cells, self._name) or _first(cells, self._own))
 
     def inherit(self, cells: list[str]) -> None:
         if parent := self._parents.get(item) if (item := self._item_of(cells)) else None:

@@ -116,3 +116,9 @@ def test_where_money_has_no_decimals_a_comma_groups_thousands(chain):
     chain.load("stores.csv", "store_id,currency\nS1,JPY\nS2,JPY\n")
     chain.load("products.csv", prices)
     assert product(chain, "P1", "price") == "P1,1280.00"
+
+
+@pytest.mark.parametrize("sku", ["6999000003002.0", '"6,999,000,003,002"', "6.999.000.003.002"])
+def test_a_sku_loses_a_numbers_format_and_a_name_its_hard_spaces(chain, sku):
+    chain.load("products.csv", f"sku,name\n{sku},Iced\u00a0tea\n100.200,Bolt\n")
+    assert chain.rows("products", "sku,name")[:2] == ["100.200,Bolt", "6999000003002,Iced tea"]

@@ -185,3 +185,8 @@ def test_any_sheet_may_have_columns_for_each_store_or_name_its_stores(chain):
     assert chain.rows("products", "price") == ["4.00", "12.00"]
     chain.load("b.csv", "门店,货号,库存\none,P2,8\n")
     assert "S1,P2,8,true," in chain.rows("inventory", STOCK)
+
+
+def test_a_total_under_an_export_is_skipped(chain):
+    report = chain.load("items.csv", LOYVERSE + "Total,306,,,,4,,,,,4,\n", store="S1")
+    assert report.rows["products"] == 3 and "row 6: skipped the total" in str(report)

@@ -139,4 +139,6 @@ examples = prefixed_table(
     Column("user_id", Id, nullable=False),
     Column("store_id", Id, nullable=False),
     Column("now", Id, nullable=False),
+    # A line of an examples file. Empty if the review teaches the intent alone, and NULL if 0.1.0 stored it.
+    Column("marked", LongText),
 )

@@ -1,6 +1,7 @@
-"""Tokens and console sessions. Only the digest of a secret is stored."""
+"""Tokens, console sessions and uploads. Only the digest of a secret is stored."""
 
-from sqlalchemy import Column, Index, MetaData, String
+from sqlalchemy import Column, Index, LargeBinary, MetaData, String
+from sqlalchemy.dialects.mysql import LONGBLOB
 
 from storeops.storage.columns import Id, Stamp, prefixed_table
 
@@ -23,5 +24,15 @@ sessions = prefixed_table(
     Column("digest", String(64), primary_key=True),
     Column("user_id", Id, nullable=False),
     Column("token_id", String(40)),
+    Column("expires_at", Stamp, nullable=False),
+)
+
+uploads = prefixed_table(
+    "web_uploads",
+    metadata,
+    Column("id", String(40), primary_key=True),
+    Column("user_id", Id, nullable=False),
+    Column("name", Id, nullable=False),
+    Column("content", LargeBinary().with_variant(LONGBLOB(), "mysql", "mariadb"), nullable=False),
     Column("expires_at", Stamp, nullable=False),
 )

@@ -27,4 +27,5 @@ eval_reports = prefixed_table(
     Column("passed", Integer, nullable=False),
     Column("wrong_writes", Integer, nullable=False),
     Column("html", LongText, nullable=False),
+    Column("html_zh", LongText),
 )

@@ -69,6 +69,12 @@ FILES = {
         AS101,WEB75014,open,torn
         AS100,WEB75014,closed,late""",
 }
+_HARDWARE = [(f"{kind[0]}{n:03}", kind) for kind in ("Bolts", "Nuts") for n in range(100)]
+BOLTS = {
+    "products": "sku,name,price,cost,category\n" + "\n".join(f"{sku},Part {sku},5,1,{kind}" for sku, kind in _HARDWARE),
+    "inventory": "store_id,sku,on_hand\n" + "\n".join(f"{s},{sku},9" for sku, _ in _HARDWARE for s in ("S1", "S2")),
+}
+"""A hundred bolts and a hundred nuts, in two stores."""
 SETTINGS = Settings(tools={"backoff_seconds": 0, "breaker_failures": 1000})
 
 

@@ -18,6 +18,7 @@ BENCHMARKS = {
     "chain": ([], ["--stores=20", "--questions=20"]),
     "figures": ([], ["--stores=20", "--questions=5", "--rounds=1"]),
     "stock": ([], ["--stores=2", "--products=5000", "--questions=5"]),
+    "repricing": ([], ["--rounds=3"]),
     "names": ([], ["--products=5000"]),
     "imports": ([], ["--products=500"]),
     "repeats": ([], ["--runs=1"]),

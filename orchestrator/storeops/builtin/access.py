@@ -39,6 +39,10 @@ class ReadAccess:
         there = self.member(self._member.user_id, approval.deciding_store)
         return there is not None and self._registry.may_approve(approval.origin.job, self.asker_of(approval), there)
 
+    def may_decide_in(self, approval: Approval, store_id: str) -> bool:
+        origin = approval.origin
+        return self._reach.staff.approves_in(origin.job, origin.user_id, self._member.user_id, store_id)
+
     def approvers_of(self, approval: Approval) -> list[Member]:
         asker = self.asker_of(approval)
         return self._reach.staff.approvers(approval.origin.job, asker, approval.deciding_store) if asker else []

@@ -67,6 +67,8 @@ class Decision(Change):
         ):
             verdict = Moved()  # It now needs other people's approval.
         if isinstance(verdict, Proposal):
+            if beyond := [id_ for id_ in verdict.also_in if not access.may_decide_in(approval, id_)]:
+                return Refusal("reaches_further", approval=approval, places=list(map(reader.store_name, beyond)))
             reason, note = (say and say.of_skill(asked_for.name) for say in (verdict.approval, verdict.caution))
             shown, place = verdict.of_skill(asked_for.name), asker.store.name if asker.store != reader.store else None
             return Endorsement("approve", shown, request=approval, reason=reason, note=note, place=place)

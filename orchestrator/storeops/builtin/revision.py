@@ -73,6 +73,7 @@ class Revision(EngineChange):
             reason,
             caution,
             approver_store=store,
+            also_in=sorted({store_id for part in shown for store_id in part.also_in}),
             acts_as=self.skill,
             revises=self.link,
             link=self.link,

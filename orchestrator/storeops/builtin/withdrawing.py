@@ -55,6 +55,7 @@ class Replacement(EngineChange):
             "replacing",
             *(say and say.of_skill(self.skill) for say in (verdict.approval, verdict.caution)),
             approver_store=verdict.approver_store,
+            also_in=verdict.also_in,
             revises=verdict.revises if isinstance(verdict, Revising) else None,
             replaces=old.id,
             shown=verdict.of_skill(self.skill),

@@ -33,6 +33,8 @@ class ApprovalRequests:
     def send(self, pending: Pending, origin: Origin, verdict: Proposal) -> Ending:
         asker, draft = self.caller.member, self.draft
         approvers = self.staff.approvers(origin.job, asker, origin.approver_store or asker.store.id)
+        for store_id in verdict.also_in:
+            approvers = [a for a in approvers if self.staff.approves_in(origin.job, asker.user_id, a.user_id, store_id)]
         if not approvers:
             raise Stop(Outcome.HANDOFF, Handoff("no_approver", shown=origin.shown[draft.language]), changed="no")
         approval = Approval(

@@ -35,6 +35,11 @@ class Staff:
         may_approve = self._registry.may_approve
         return self.members(lambda colleague: may_approve(skill, asker, colleague), store_id=store_id)
 
+    def approves_in(self, skill: str, asker_id: str, user_id: str, store_id: str) -> bool:
+        """By the roles that the two have in that store."""
+        there = self.member(user_id, store_id)
+        return there is not None and self._registry.may_approve(skill, self.member(asker_id, store_id), there)
+
     def store_name(self, store_id: str) -> str:
         stores = self.directory.stores
         return self._tape.observe("store", str, lambda: {s.id: s.name for s in stores()}.get(store_id, store_id))

@@ -56,6 +56,7 @@ class Proposal(Say):
 
     `caution` is something to weigh first. If it arises only at the yes, the same change is shown again with it.
     With `approver_store`, the approval is for anyone who may decide in that store, in place of the asker's own.
+    `also_in` names other stores that it writes in. Its approver must be one for the asker in each of them too.
     """
 
     def __init__(
@@ -66,10 +67,12 @@ class Proposal(Say):
         caution: Say | None = None,
         *,
         approver_store: str | None = None,
+        also_in: Sequence[str] = (),
         **values: Any,
     ) -> None:
         super().__init__(key, **values)
         self.approval, self.caution, self.approver_store = approval, caution, approver_store
+        self.also_in = also_in
 
 
 class Moved:

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
-from storeops import Answer, Change, Made, Moved, Proposal, Reader, Refusal, Say, Step, Verdict, Writer
+from storeops import Answer, Change, Denial, Made, Moved, Proposal, Reader, Refusal, Say, Step, Verdict, Writer
 from storeops_skills.money import places_of
 from storeops_skills.price_plans import BEGUN, PricePlan, Replan, StorePrice
 from storeops_skills.prices.approving import Key, reasons_to_approve
@@ -58,6 +58,9 @@ class Repricing(Change):
         lines = self._to_write(reader)
         if not lines:
             return Moved()
+        elsewhere = sorted({line.store_id for line in lines} - {reader.store.id})
+        if elsewhere and (barred := sorted(set(elsewhere) - set(reader.own_stores()))):
+            return Denial("no_permission_there", place=barred[0])
         held = plans_of(reader, lines)
         for line in lines:
             now = held.get(line.key)
@@ -80,6 +83,7 @@ class Repricing(Change):
         return Proposal(
             "proposal",
             approval if waiting else None,
+            also_in=elsewhere,
             rows=rows,
             places=places,
             unchanged=list(dict.fromkeys(line.name for line in self.lines if not line.changes)),

@@ -4,7 +4,7 @@ import pytest
 
 from storeops_skills.backends import Catalogue, Inventory, Promotions, Sales, Shelf
 from storeops_skills.sql import SqlBackend
-from tests.selling import day
+from tests.selling import BOLTS, day
 
 PRICE = "product_change_price"
 
@@ -110,10 +110,8 @@ def test_a_lasting_cut_that_would_raise_an_offer_is_asked_about(shops):
 
 def test_a_set_names_what_has_no_price_and_a_long_one_is_refused(shops):
     assert "with no price to work from: Chutney" in shops.ask(PRICE, product="Preserves", price="up:5%").text
-    rows = [f"B{n},Bolt {n},5,1,Bolts" for n in range(101)]
-    shops.load(products="\n".join(["sku,name,price,cost,category", *rows]))
-    shops.load(inventory="\n".join(["store_id,sku,on_hand", *(f"S{s},B{n},1" for n in range(101) for s in (1, 2))]))
-    assert shops.ask(PRICE, product="Bolts", price="up:1", scope="all").outcome == "refused"
+    shops.load(**BOLTS)
+    assert shops.ask(PRICE, product=["Bolts", "Assam"], price="up:1", scope="all").outcome == "refused"
 
 
 def test_a_price_that_moved_before_the_yes_is_shown_again(shops):

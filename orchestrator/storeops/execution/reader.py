@@ -78,6 +78,11 @@ class SkillReader(Reader):
         self.reach.draft.offer(skill, label, command)
 
     @property
+    def is_correction(self) -> bool:
+        frame = self.reach.draft.frame
+        return bool(frame and frame.corrects)
+
+    @property
     def page(self) -> int:
         frame = self.reach.draft.frame
         return frame.page if frame else 0

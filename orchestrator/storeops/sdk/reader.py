@@ -46,6 +46,11 @@ class Reader(ABC):
     def passages(self) -> list[Passage]:
         """What the documents say about the request, for a skill declared with `passages=True`."""
 
+    @property
+    def is_correction(self) -> bool:
+        """Whether this puts right a change that was confirmed. What is already so may then be that change's doing."""
+        return False
+
     def may(self, permission: str) -> bool:
         return permission in self.member.permissions
 

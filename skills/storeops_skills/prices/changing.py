@@ -160,7 +160,7 @@ def _change(reader: Reader, change: Repricing) -> Say | Repricing:
     prices = {line.name: line.new.on(line.wish.first_day(line.today)) for line in change.lines if line.wish}
     if len(set(prices.values())) == 1:
         reader.settle(price=next(iter(prices.values())))
-    if not any(line.changes for line in change.lines):
+    if not reader.is_correction and not any(line.changes for line in change.lines):
         return Answer("already", prices=prices, wish=change.lines[0].wish)
     line, *others = change.lines
     if others or line.wish is None:

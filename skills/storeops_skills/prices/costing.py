@@ -51,6 +51,8 @@ class Recosting(Change):
 
     def check(self, reader: Reader) -> Verdict:
         skus = [line.sku for line in self.moving]
+        if not skus:
+            return Refusal("so_already")
         costs, offers = reader.gather(product_get_costs(skus), product_get_offers(skus))
         if any(costs.get(line.sku) != line.old for line in self.moving):
             return Moved()
@@ -134,4 +136,5 @@ def product_change_cost(
             return Question("cost_out_of_range", "lines", name=name, most=most, decimals=places)
         made.append(CostLine(sku=sku, name=name, old=costs.get(sku), new=new, wish=wish))
     reader.settle(lines=None, products=skus, **({"product": skus[0], "cost": made[0].new} if len(skus) == 1 else {}))
-    return change if (change := Recosting(lines=made)).moving else Answer("already", lines=made)
+    change = Recosting(lines=made)
+    return change if change.moving or reader.is_correction else Answer("already", lines=made)

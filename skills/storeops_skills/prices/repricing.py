@@ -57,7 +57,7 @@ class Repricing(Change):
     def check(self, reader: Reader) -> Verdict:
         lines = self._to_write(reader)
         if not lines:
-            return Moved()
+            return Refusal("so_already") if self.lines else Moved()
         elsewhere = sorted({line.store_id for line in lines} - {reader.store.id})
         if elsewhere and (barred := sorted(set(elsewhere) - set(reader.own_stores()))):
             return Denial("no_permission_there", place=barred[0])

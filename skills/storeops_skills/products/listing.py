@@ -97,6 +97,8 @@ class Delisting(Change):
     """Those of `already_off`, which a correction must leave off."""
 
     def check(self, reader: Reader) -> Verdict:
+        if not self.names:
+            return Refusal("so_already")
         if not all(offer.listed for offer in reader.read(product_get_offers(list(self.names)))):
             return Moved()
         return Proposal("proposal", names=self.names, already_off=self.already_off, place=reader.store.name)
@@ -112,7 +114,7 @@ class Delisting(Change):
         kept = dict(zip(earlier.off_skus, earlier.already_off, strict=False))
         taken = earlier.names | {sku: name for sku, name in kept.items() if sku in made.data.get("products", ())}
         wrong = {sku: name for sku, name in taken.items() if sku not in self.off_skus}
-        return [Relisting(names=wrong, listed=True), self] if wrong else [self]
+        return [part for part in (Relisting(names=wrong, listed=True), self) if part.names]
 
 
 @skill(
@@ -125,7 +127,7 @@ class Delisting(Change):
     covers=_ASKING_FIRST,
 )  # fmt: skip
 def product_delist(reader: Reader, products: Products, excluded: Excluded | None = None) -> Say | Delisting:
-    skus, most = expand(reader, products, excluded, listed=True), reader.settings.max_lines
+    skus, most = expand(reader, products, excluded, listed=not reader.is_correction), reader.settings.max_lines
     if not skus:
         return Answer("none_sold")
     if len(skus) > most:
@@ -135,6 +137,6 @@ def product_delist(reader: Reader, products: Products, excluded: Excluded | None
     reader.settle(products=skus)
     reader.mention("product", names)
     off = {offer.sku: names.pop(offer.sku) for offer in offers if not offer.listed}
-    if not names:
+    if not names and not reader.is_correction:
         return Answer("already", names=list(off.values()))
     return Delisting(names=names, already_off=list(off.values()), off_skus=list(off))

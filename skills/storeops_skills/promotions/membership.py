@@ -37,6 +37,8 @@ class Enrolment(Change):
 
     def check(self, reader: Reader) -> Verdict:
         promotion, skus = promotion_by_id(reader, self.promotion.promotion_id), list(self.names)
+        if not skus:
+            return Refusal("so_already")
         if len(skus) > 1 and not reader.read(promotion_takes_sets()):
             return Refusal("one_product_only")
         if self.joins and not self.restoring:
@@ -76,7 +78,7 @@ class Enrolment(Change):
         written = earlier.names | {sku: name for sku, name in earlier.already.items() if sku in made.data["products"]}
         wrong = {sku: name for sku, name in written.items() if sku not in meant}
         back = Enrolment(promotion=earlier.promotion, names=wrong, joins=not self.joins, restoring=True)
-        return [back, self] if wrong else [self]
+        return [part for part in (back, self) if part.names]
 
 
 def promotion_by_id(reader: Reader, promotion_id: str) -> records.Promotion:
@@ -101,7 +103,8 @@ def promotion_enroll(
     has_ended = terms.ends < reader.today
     already = {sku: name for sku, name in names.items() if found[sku].enrolled and not has_ended}
     failing = {sku: name for sku, name in names.items() if found[sku].broken and sku not in already}
-    if joining := {sku: name for sku, name in names.items() if sku not in already and sku not in failing}:
+    joining = {sku: name for sku, name in names.items() if sku not in already and sku not in failing}
+    if joining or (already and reader.is_correction):
         return Enrolment(promotion=terms, names=joining, already=already, failing=failing)
     if failing:
         return Refusal("does_not_qualify", promotion=terms, failing={name: found[sku] for sku, name in failing.items()})
@@ -126,14 +129,17 @@ def promotion_withdraw(
     if not (products or excluded or everything):
         offer_ways_to_stop(reader, terms)
         return Question("which_products", "products", promotion=terms)
+    if reader.is_correction and whole in (products or [whole]):
+        return Refusal("members_gone")
     skus = expand(reader, products or [whole], excluded)
     members = set(reader.read(promotion_get_members(promotion, skus)))
-    named = {each.id for each in products or () if each.kind == "product"}
-    names = _named(reader, [sku for sku in skus if sku in members or sku in named])
-    if isinstance(names, Refusal):
+    named = set(skus) if reader.is_correction else {each.id for each in products or () if each.kind == "product"}
+    wanted = [sku for sku in skus if sku in members or sku in named]
+    names = _named(reader, wanted) if wanted else {}
+    if isinstance(names, Say):
         return names
-    out = {} if isinstance(names, Say) else {sku: name for sku, name in names.items() if sku not in members}
-    if isinstance(names, Say) or not members:
+    out = {sku: name for sku, name in names.items() if sku not in members}
+    if not members and not reader.is_correction:
         return Answer("already", names=list(out.values()), promotion=terms)
     return Enrolment(promotion=terms, names={s: n for s, n in names.items() if s in members}, joins=False, already=out)
 

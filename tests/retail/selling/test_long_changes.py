@@ -1,4 +1,4 @@
-"""A change of 200 lines is all or nothing, on every database, and so is its undo."""
+"""A change of 200 lines is all or nothing, and so is its undo."""
 
 import os
 import signal
@@ -9,6 +9,7 @@ from sqlalchemy.exc import OperationalError
 from storeops_skills.sql import SqlBackend
 from tests.processes import Worker, at_once
 from tests.selling import BOLTS, FILES, Chain, day
+from tests.workbench import end_leases
 
 CHANGES = {
     "product_change_price": {"product": "Bolts", "price": "up:1", "starts": day(1), "scope": "all"},
@@ -48,7 +49,9 @@ def fail():
 
 
 @pytest.mark.parametrize("skill", CHANGES)
-def test_a_fault_at_the_end_of_the_write_leaves_no_line(bolts, monkeypatch, skill):
+def test_a_fault_at_the_end_of_the_write_leaves_no_line(open_shops, monkeypatch, skill):
+    bolts = open_shops(Interrupted)
+    bolts.load(**BOLTS)
     before, request = bolts.exported(1), CHANGES[skill] | {"user": "manager" if "price" in skill else "regional"}
     monkeypatch.setattr(Interrupted, "upset", staticmethod(fail))
     failed = bolts.do(skill, **request)
@@ -81,7 +84,7 @@ def test_a_worker_killed_in_the_write_leaves_no_line_and_recovery_makes_them_all
 
     assert Worker(die_writing).result() is None
     assert bolts.exported(1) == before
-    bolts.wait(minutes=9)
+    end_leases(bolts.assistant)
     bolts.assistant.recover()
     assert sum(row["price"] == "6.00" for row in bolts.exported(1)["inventory"]) == 200
 

@@ -3,6 +3,8 @@
 import pytest
 
 from storeops_skills.backends import Catalogue, Inventory, Promotions, Sales, Shelf
+from storeops_skills.prices.changing import product_change_price
+from storeops_skills.prices.repricing import Repricing
 from storeops_skills.sql import SqlBackend
 from tests.selling import BOLTS, day
 
@@ -159,3 +161,11 @@ def test_a_set_is_delisted_with_its_exceptions(shops):
     shops.do("product_delist", products="Teas", excluded="Oolong")
     assert shops.cell("inventory", "sku", store_id="S1", listed="true") == ["J1", "J2", "T3"]
     assert shops.ask("product_delist", products="Leafy").outcome == "answered"
+
+
+def test_a_change_as_the_first_release_stored_it_is_still_made(shops, monkeypatch):
+    stored = {"sku": "T1", "name": "Assam", "old": {"regular": "10"}, "was": "10", "price": "5", "until": day(1)}
+    assert product_change_price.model  # Read from the function before it is replaced.
+    monkeypatch.setattr(product_change_price, "prepare", lambda reader, **_: Repricing.model_validate(stored))
+    assert shops.approve(shops.do(PRICE, product="Assam", price="5")).outcome == "done"
+    assert week(shops, "T1")[:3] == ["5.00", "5.00", ""]

@@ -128,6 +128,7 @@ def test_a_dated_price_is_undone_after_it_has_begun_but_not_after_it_has_ended(s
         ("promotion_enroll", {"products": "Assam", "promotion": "PR1"}, [{"promotion": "PR2"}]),
         ("promotion_enroll", {"products": "Leafy", "promotion": "PR1"}, [{"excluded": "Sencha"}]),
         ("promotion_withdraw", {"products": "Oolong", "promotion": "PR2"}, [{"products": "Marmalade"}]),
+        ("promotion_withdraw", {"products": ["Teas", "Preserves"], "promotion": "PR2"}, [{"excluded": "Oolong"}]),
         ("promotion_reschedule", {"promotion": "PR1", "ends": "later:a week"}, [{"ends": "later:3 days"}]),
         ("order_cancel", {"order_id": "WEB75011"}, [{"order_id": "WEB85012"}]),
         ("order_update", {"order_id": "WEB75011", "status": "delivered"}, [{"status": "shipped"}]),
@@ -145,3 +146,10 @@ def test_corrections_leave_what_asking_rightly_would_have(open_shops, skill, fir
     direct.do(skill, user="regional", **meant)
     days = range(6) if skill == PRICE else [0]
     assert [corrected.exported(ahead) for ahead in days] == [direct.exported(ahead) for ahead in days]
+
+
+def test_a_case_opened_for_the_wrong_order_is_moved(shops):
+    shops.do("order_update", order_id="WEB75011", status="shipped")
+    shops.do("aftersale_open", order_id="WEB75012", reason="torn")
+    assert shops.yes(shops.say("no, WEB75011", "set", "aftersale_open", order_id="WEB75011")).outcome == "done"
+    assert shops.cell("aftersales", "order_id", status="open") == ["WEB75014", "WEB75011"]

@@ -18,8 +18,14 @@ _SAME_ROWS: dict[type, tuple[str, ...]] = {
     backends.Reordering: ("stock", "sales_by_product"),
     backends.Sets: ("products", "stock", "offers"),
     backends.OrderLists: ("order", "cases"),
+    backends.PricePlans: ("offers", "price_at", "set_pricing"),
+    backends.Costing: ("costs",),
+    backends.Enrolments: ("enrolments", "set_enrolled"),
+    backends.Rescheduling: ("promotions",),
+    backends.Fulfilment: ("order", "set_order_status"),
+    backends.CaseDecisions: ("cases", "open_case"),
 }
-"""Later interfaces, and the first release's methods that read the same rows."""
+"""Later interfaces, and the first release's methods that read or write the same rows."""
 
 
 class Shop:

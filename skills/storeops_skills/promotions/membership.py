@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
-from storeops import Answer, Change, Made, Moved, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import Answer, Change, Made, Moved, Proposal, Question, Reader, Refusal, Say, Tool, Verdict, Writer, skill
 from storeops.slots import Choice
 from storeops_skills import records
 from storeops_skills.language.slots import Chosen, Excluded, Products, Promotion
@@ -85,7 +85,7 @@ def promotion_by_id(reader: Reader, promotion_id: str) -> records.Promotion:
     return next(each for each in reader.read(promotion_list()) if each.promotion_id == promotion_id)
 
 
-_TOOLS = [
+_TOOLS: list[Tool[..., Any]] = [
     promotion_list, product_get, product_expand_set, promotion_get_members, promotion_takes_sets, promotion_set_members,
     promotion_join, promotion_leave,
 ]  # fmt: skip

@@ -13,7 +13,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, true, update
+from sqlalchemy import BindParameter, Connection, bindparam, delete, func, insert, select, true, update
 
 from storeops import Call, Rejected
 from storeops.sql import Prepared, stamp
@@ -24,7 +24,8 @@ from storeops_skills.sql.portable import AnyRow, upsert
 from storeops_skills.sql.tables import dated_prices, inventory, past_prices, products, stores
 
 _COMING = TypeAdapter(tuple[DatedPrice, ...])
-_SKUS, _STORES = bindparam("skus", expanding=True), bindparam("store_ids", expanding=True)
+_SKUS: BindParameter[list[str]] = bindparam("skus", expanding=True)
+_STORES: BindParameter[list[str]] = bindparam("store_ids", expanding=True)
 
 # One statement, so that a plan is never read half before a change and half after it.
 _ALL = select(

@@ -169,3 +169,17 @@ def test_a_change_as_the_first_release_stored_it_is_still_made(shops, monkeypatc
     monkeypatch.setattr(product_change_price, "prepare", lambda reader, **_: Repricing.model_validate(stored))
     assert shops.approve(shops.do(PRICE, product="Assam", price="5")).outcome == "done"
     assert week(shops, "T1")[:3] == ["5.00", "5.00", ""]
+
+
+def test_a_subclass_that_sends_prices_to_its_tills_is_never_passed_by(open_shops):
+    sent = []
+
+    class Tills(SqlBackend):
+        def set_pricing(self, call, sku, old, new):
+            sent.append(sku)
+            return super().set_pricing(call, sku, old, new)
+
+    shops = open_shops(Tills)
+    assert shops.do(PRICE, product="Assam", price="11").outcome == "done"
+    assert shops.ask(PRICE, product="Teas", price="up:1").outcome == "refused"
+    assert sent == ["T1"]

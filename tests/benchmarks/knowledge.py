@@ -1,124 +1,54 @@
 """Quality and speed of the knowledge base. Run: python -m tests.benchmarks.knowledge --help"""
 
-import json
 import random
 import statistics
-import tempfile
 import time
 import tracemalloc
-from collections import defaultdict
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
-from storeops.core.settings.knowledge import EmbeddingSettings, KnowledgeSettings
-from storeops.knowledge.base import KnowledgeBase
+from storeops.core.settings.knowledge import EmbeddingSettings
 from storeops.knowledge.embedders import embedder_from
-from storeops.storage.database import Database
-from storeops.storage.migrate import ensure_current
-from storeops_skills.demo import DOCUMENTS
-
-SHOPS = Path(__file__).parent / "shops"
-
-
-class Case(NamedTuple):
-    query: str
-    sources: frozenset[str]
-    """The files that answer it; none if the documents do not cover it."""
-    answer: str = ""
+from tests.benchmarks.question_sets import SHOPS, knowledge_of, public, sharc, shop, shop_names, xquad
 
 
 class Score(NamedTuple):
     found: float
+    first: float
     quoted: float
+    wrong: float
     silent: float
+    offered: float
 
 
-def shop(name):
-    """Five short files, and questions with a phrase of their answer. Model-written and model-labelled."""
-    return _shop(name, (SHOPS / f"{name}.tsv").read_text("utf-8").splitlines())
-
-
-def across_shops(name):
-    """Looser questions, and chatter, for the four shops and the demo. Each line starts with its shop."""
-    lines = defaultdict(list)
-    for line in (SHOPS / "across" / f"{name}.tsv").read_text("utf-8").splitlines():
-        shop_name, _, rest = line.partition("\t")
-        lines[shop_name].append(rest)
-    return [_shop(*each) for each in lines.items()]
-
-
-def _shop(name, lines):
-    paths = DOCUMENTS if name == "demo" else (SHOPS / name).iterdir()
-    files = {path.name: path.read_text("utf-8") for path in paths}
-    cases = []
-    for line in lines:
-        query, _, answer = line.partition("\t")
-        cases.append(Case(query, frozenset(n for n, text in files.items() if answer and answer in text), answer))
-    return files, cases
-
-
-def public(folder, left_out=lambda passage_id: False):
-    """A public set, with a file for each passage."""
-    files = {
-        f"{row['id']}.md": f"# {row['title']}\n\n{row['text']}" if row["title"] else row["text"]
-        for row in _lines(folder / "corpus.jsonl")
-        if not left_out(row["id"])
-    }
-    cases = [
-        Case(
-            row["query"],
-            frozenset({f"{each}.md" for each in row["relevant"]} & files.keys()),
-            row.get("answer", ""),
-        )
-        for row in _lines(folder / "queries.jsonl")
-    ]
-    return files, cases
-
-
-def xquad(data, offset):
-    """Without every fourth article, counting from `offset`."""
-    return public(data / "retrieval/xquad_zh", lambda passage_id: int(passage_id.split("-")[0]) % 4 == offset)
-
-
-@contextmanager
-def knowledge_of(files, embedder=None):
-    database = Database("sqlite://")
-    ensure_current(database)
-    knowledge = KnowledgeBase(database, KnowledgeSettings(), embedder)
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in files.items():
-            Path(folder, name).write_text(text, "utf-8")
-        assert not knowledge.add(folder).failures
-    try:
-        yield knowledge
-    finally:
-        database.close()
-
-
-def results(sets, embedder=None):
+def score(*sets, **options):
+    """Shares of the covered questions; `silent` is one of the others, and `offered` of those covered and unanswered."""
+    counts = {name: [] for name in Score._fields}
     for files, cases in sets:
-        with knowledge_of(files, embedder=embedder) as knowledge:
-            yield from ((case, knowledge.search(case.query, store_id=None, today=None)) for case in cases)
+        with knowledge_of(files, **options) as knowledge:
+            for case in cases:
+                for name, is_so in _marks(knowledge, case).items():
+                    counts[name].append(is_so)
+    return Score(*(statistics.fmean(each or [float("nan")]) for each in counts.values()))
 
 
-def score(*sets, embedder=None):
-    """Each set is its files and its cases."""
-    found, quoted, silent = [], [], []
-    for case, passages in results(sets, embedder):
-        right = [passage for passage in passages if passage.source in case.sources]
-        if case.sources:
-            found.append(bool(right))
-            quoted.append(any(case.answer in passage.text for passage in right))
-        else:
-            silent.append(not passages)
-    return Score(*(statistics.fmean(each or [float("nan")]) for each in (found, quoted, silent)))
-
-
-def _lines(path):
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+def _marks(knowledge, case):
+    passages = knowledge.search(case.query, store_id=None, today=None)
+    if not case.sections:
+        return {"silent": not passages}
+    right = [passage for passage in passages if (passage.source, passage.title) in case.sections]
+    marks = {
+        "found": bool(right),
+        "first": bool(right) and right[0] is passages[0],
+        "quoted": any(case.answer in passage.text for passage in right),
+        "wrong": bool(passages) and not right,
+    }
+    if not passages:
+        headings = knowledge.nearest(case.query, store_id=None, today=None)
+        marks["offered"] = any(title in headings for _, title in case.sections)
+    return marks
 
 
 @click.group()
@@ -126,24 +56,38 @@ def main():
     """DATA is the folder that holds retrieval/xquad_zh and retrieval/or_sharc."""
 
 
+def with_models(command):
+    command = click.option("--model", help="A sentence-transformers model, for hybrid search.")(command)
+    return click.option("--cross-encoder", help="A cross-encoder, to judge the passages.")(command)
+
+
 @main.command()
 @click.argument("data", type=Path)
-@click.option("--model", help="A sentence-transformers model, for hybrid search.")
-def quality(data, model):
-    """The share with the right file in the top 3, with the answer quoted, and of the rest with nothing."""
+@click.option("--part", type=click.Choice(["dev", "test"]), help="The judgement is trained on dev. Both by default.")
+@click.option("--offset", "offsets", type=int, multiple=True, default=range(4), help="Which fourth is left out.")
+@with_models
+def quality(data, part, offsets, model, cross_encoder):
+    """The public sets."""
+    sets = {f"xquad_zh, offset {offset}": xquad(data, offset, part) for offset in offsets}
+    sets |= {f"or_sharc, offset {offset}": sharc(data, offset, part) for offset in offsets}
+    _report(sets, model, cross_encoder)
+
+
+@main.command()
+@click.argument("folder", type=Path, default=SHOPS)
+@with_models
+def shops(folder, model, cross_encoder):
+    """Handbooks in FOLDER, laid out as those in tests/benchmarks/shops, on which the judgement is trained."""
+    _report({name: shop(name, folder) for name in shop_names(folder)}, model, cross_encoder)
+
+
+def _report(sets, model, cross_encoder):
     embedder = embedder_from(EmbeddingSettings(model=model))
-    sharc = data / "retrieval/or_sharc"
-    sets = {f"xquad_zh, offset {offset}": xquad(data, offset) for offset in ([3] if model else range(4))}
-    sets |= {"or_sharc": public(sharc), "or_sharc, 3 in 4": public(sharc, lambda rule: int(rule) % 4 == 3)}
-    sets |= {path.stem: shop(path.stem) for path in sorted(SHOPS.glob("*.tsv"))}
-    groups = {name: [each] for name, each in sets.items()}
-    groups |= {f"five shops, {name}": across_shops(name) for name in ("tuning", "held_out")}
-    for name, group in groups.items():
-        result = score(*group, embedder=embedder)
-        cases = [case for _, own in group for case in own]
-        answerable = sum(bool(case.sources) for case in cases)
+    for name, own in sets.items():
+        result = score(own, embedder=embedder, cross_encoder=cross_encoder)
+        covered = [bool(case.sections) for case in own.cases]
         shares = "  ".join(f"{field} {share:6.1%}" for field, share in result._asdict().items())
-        click.echo(f"{name:22} {shares}  ({answerable} + {len(cases) - answerable} questions)")
+        click.echo(f"{name:20} {shares}  ({sum(covered)} + {len(covered) - sum(covered)} questions)")
 
 
 @main.command()

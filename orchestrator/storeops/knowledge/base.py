@@ -7,6 +7,8 @@ from os import PathLike
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
 
+from sqlalchemy import Connection
+
 from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge import readers
@@ -21,6 +23,7 @@ from storeops.storage.columns import ID_LENGTH
 from storeops.storage.database import Database
 
 if TYPE_CHECKING:
+    from storeops.knowledge.collection import Collection, Index
     from storeops.knowledge.searching import Searcher
     from storeops.sdk.classifier import Embedder
 
@@ -43,7 +46,12 @@ class KnowledgeBase:
         checks: Sequence[DocumentCheck] = (),
         judge: Callable[[str, str], bool] | None = None,
     ) -> None:
-        self._shelf = Shelf(database)
+        in_database = settings.index == "pgvector"
+        if in_database and database.url.get_backend_name() != "postgresql":
+            raise ConfigurationError(
+                f"The pgvector index needs PostgreSQL, not {database}. Unset STOREOPS_KNOWLEDGE__INDEX."
+            )
+        self._database, self._shelf = database, Shelf(database, self._index_in_database if in_database else None)
         self._settings, self._embedder, self._checks, self._judge = settings, embedder, checks, judge
 
     def add(
@@ -106,19 +114,22 @@ class KnowledgeBase:
             raise InvalidInput(f"{owner} document named {name}. `storeops kb list` shows names, stores and days.")
 
     def search(
-        self, query: str, *, store_id: str | None, today: date | None, category: str | None = None
+        self, query: str, *, store_id: str | None, today: date | None, category: str | None = None, after: str = ""
     ) -> list[Passage]:
         """The passages that answer a question, best first, or none.
 
         With no `store_id` only shared documents are seen. With no `today`, the date is this machine's.
+        `after` is the question before, in whose light a short one may be read.
         """
-        if len(query) > MAX_QUERY_LENGTH:
-            raise InvalidInput(f"A question may have {MAX_QUERY_LENGTH} characters at most.")
-        if not self._shelf.edition():
-            return []  # Nothing was ever added, so spare the process the imports below.
-        from storeops.knowledge.index import Scope
+        collection = self._collection(query, store_id, today, category)
+        return self._searcher.search(query, after, collection, store_id) if collection else []
 
-        return self._searcher.search(query, Scope(store_id, today or date.today(), category))
+    def nearest(
+        self, query: str, *, store_id: str | None, today: date | None, category: str | None = None, after: str = ""
+    ) -> list[str]:
+        """The headings that come closest to a question. A search for one of them gives its section."""
+        collection = self._collection(query, store_id, today, category)
+        return self._searcher.nearest(query, after, collection, store_id) if collection else []
 
     def lint(self, store_id: str | None = None) -> list[Finding]:
         """Figures that belong to live data, in the documents that `documents` lists."""
@@ -137,7 +148,34 @@ class KnowledgeBase:
     def _searcher(self) -> "Searcher":
         from storeops.knowledge.searching import Searcher
 
-        return Searcher(self._shelf, self._settings, self._embedder, self._checks, self._judge)
+        return Searcher(self._settings, self._embedder, self._checks, self._judge)
+
+    @cached_property
+    def _index(self) -> "Index":
+        from storeops.knowledge.index import EmbeddedIndex
+        from storeops.knowledge.pgvector.index import PgvectorIndex
+
+        model = self._embedder.name if self._embedder else None
+        if self._settings.index == "pgvector":
+            return PgvectorIndex(self._database, self._shelf, self._settings, model)
+        return EmbeddedIndex(self._shelf, self._settings, model)
+
+    def _index_in_database(self, connection: Connection) -> None:
+        from storeops.knowledge.pgvector.writing import catch_up
+        from storeops.knowledge.postings import Weights
+
+        catch_up(connection, Weights.of(self._settings))
+
+    def _collection(
+        self, query: str, store_id: str | None, today: date | None, category: str | None
+    ) -> "Collection | None":
+        if len(query) > MAX_QUERY_LENGTH:
+            raise InvalidInput(f"A question may have {MAX_QUERY_LENGTH} characters at most.")
+        if not (edition := self._shelf.edition()):
+            return None  # Nothing was ever added, so spare the process the imports below.
+        from storeops.knowledge.collection import Scope
+
+        return self._index.collection(edition, Scope(store_id, today or date.today(), category))
 
     def _read(self, name: str, content: bytes, template: Document) -> Volume:
         _check_label("A file's name", name, SOURCE_LENGTH)

@@ -34,13 +34,15 @@ class Lexicon:
         self._weak = _spelled("weak-words")
         self._weak_stems = set(map(_key, self._weak))
         self._synonyms: dict[Phrase, list[Phrase]] = {}
-        groups = [*_lines("synonyms"), *glossary]
+        groups = [*bundled_lines("synonyms"), *glossary]
         for line in groups:
             self._let_meet(line, line)
-        for line in _lines("leads"):
+        for line in bundled_lines("leads"):
             self._let_meet(*line.split(">"))
         self._longest = max(map(len, [*self._stop, *self._weak, *self._synonyms]))
-        listed = pieces(" ".join([*_lines("stop-words"), *_lines("weak-words"), *_lines("leads"), *groups]))
+        listed = pieces(
+            " ".join([*bundled_lines("stop-words"), *bundled_lines("weak-words"), *bundled_lines("leads"), *groups])
+        )
         self.words = sorted({word for word in listed if word.isalpha() and not is_han(word)})
 
     def entries(self, text: Sequence[str]) -> Iterator[tuple[int, Entry]]:
@@ -112,9 +114,9 @@ def _key(phrase: Sequence[str]) -> Phrase:
 
 
 def _spelled(name: str) -> set[tuple[str, ...]]:
-    return {tuple(pieces(phrase)) for line in _lines(name) for phrase in phrases_in(line)}
+    return {tuple(pieces(phrase)) for line in bundled_lines(name) for phrase in phrases_in(line)}
 
 
-def _lines(name: str) -> list[str]:
+def bundled_lines(name: str) -> list[str]:
     text = (files("storeops_prompts") / "knowledge" / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]

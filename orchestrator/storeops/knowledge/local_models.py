@@ -41,13 +41,12 @@ class LocalEmbedder(_LocalModel):
 
 
 class CrossEncoder(_LocalModel):
-    def __init__(self, name: str, min_score: float) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__("CrossEncoder", name)
-        self._min_score = min_score
 
-    def accepts(self, question: str, passage: str) -> bool:
+    def score(self, question: str, passage: str) -> float:
         with self._loaded() as model:
             # Some models give logits and some probabilities; this puts all on one scale.
             sigmoid = require("torch", "encoder").sigmoid
             scores = model.predict([(question, passage)], activation_fn=sigmoid, show_progress_bar=False)
-        return bool(scores[0] >= self._min_score)
+        return float(scores[0])

@@ -1,13 +1,14 @@
 """An inverted index as a SciPy sparse matrix of texts by terms, scored by BM25 over title, body and both."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge.terms import terms
 
 _K1, _B = 1.2, 0.75
@@ -30,10 +31,24 @@ class Weights(NamedTuple):
     body: float
     both: float
 
+    @classmethod
+    def of(cls, settings: KnowledgeSettings) -> "Weights":
+        return cls(settings.title_weight, settings.body_weight, settings.both_weight)
+
 
 class Postings:
-    def __init__(self, texts: Iterable[Fields], weights: Weights, earlier: "Postings | None" = None) -> None:
-        """With `earlier`, these texts follow its own, and their lengths are judged by its means."""
+    def __init__(
+        self,
+        texts: Iterable[Fields],
+        weights: Weights,
+        earlier: "Postings | None" = None,
+        *,
+        lengths: Sequence[float] = (),
+    ) -> None:
+        """With `earlier`, these texts follow its own, and their lengths are judged by its means.
+
+        With `lengths`, they are judged as part of the collection that has those.
+        """
         vocabulary: set[str] = set()
         found = [[terms(text, vocabulary) for text in fields] for fields in texts]
         self._earlier = earlier
@@ -42,9 +57,11 @@ class Postings:
         self._words_by_initial: dict[str, list[str]] = defaultdict(list)
         for word in sorted(vocabulary):
             self._words_by_initial[word[0]].append(word)
-        lengths = np.array([list(map(len, fields)) for fields in found], np.float32).reshape(-1, 3)
-        by_field = (lengths[:, 1], lengths[:, 2], lengths.sum(axis=1))
-        self._means: list[float] = earlier._means if earlier else list(map(_mean_length, by_field))
+        own_lengths = np.array([list(map(len, fields)) for fields in found], np.float32).reshape(-1, 3)
+        by_field = (own_lengths[:, 1], own_lengths[:, 2], own_lengths.sum(axis=1))
+        self.lengths = [float(total(field)) for total in (np.sum, np.count_nonzero) for field in by_field]
+        """The terms in each field, then the texts that have each. Those of several indexes add up."""
+        self._means: list[float] = earlier._means if earlier else _mean_lengths(lengths or self.lengths)
 
         batches = []
         while found:
@@ -67,6 +84,17 @@ class Postings:
         earlier = self._earlier.words_from(initial) if self._earlier else []
         return earlier + self._words_by_initial.get(initial, [])
 
+    def words(self) -> Iterator[str]:
+        return (word for words in self._words_by_initial.values() for word in words)
+
+    def by_term(self) -> Iterator[tuple[int, list[int], list[float]]]:
+        """Each term, with the texts that have it and its score in each."""
+        starts, rows, impacts = (
+            each.tolist() for each in (self._impacts.indptr, self._impacts.indices, self._impacts.data)
+        )
+        for term, start, end in zip(self._terms.tolist(), starts, starts[1:], strict=False):
+            yield term, rows[start:end], impacts[start:end]
+
     def frequency(self, term: int, visible: Mask) -> int:
         """How many of the visible texts have the term."""
         count = self._earlier.frequency(term, visible) if self._earlier else 0
@@ -84,6 +112,28 @@ class Postings:
     def _column(self, term: int) -> int | None:
         at = int(self._terms.searchsorted(np.uint32(term)))
         return at if at < len(self._terms) and self._terms[at] == term else None
+
+
+class Visible:
+    """Some of the texts, so that another store's documents have no say in a result."""
+
+    def __init__(self, postings: Postings, mask: Mask) -> None:
+        self._postings, self._mask = postings, mask
+        self.size = int(mask.sum())
+
+    def frequencies(self, terms: Iterable[int]) -> dict[int, int]:
+        return {term: self._postings.frequency(term, self._mask) for term in terms}
+
+    def words_from(self, initial: str) -> Sequence[str]:
+        return self._postings.words_from(initial)
+
+
+def best_rows(scores: NDArray[np.float32], count: int) -> list[int]:
+    """The rows with the highest scores above zero, best first."""
+    rows = np.flatnonzero(scores > 0)
+    if len(rows) > count:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
+    return [int(row) for row in rows[np.argsort(-scores[rows], kind="stable")[:count]]]
 
 
 def _impacts(texts: Sequence[Sequence[Terms]], weights: Weights, means: list[float]) -> tuple[Terms, sparse.csr_matrix]:
@@ -106,5 +156,5 @@ def _saturated(counts: sparse.csr_matrix, weight: float, mean_length: float) -> 
     return scores
 
 
-def _mean_length(lengths: NDArray[np.float32]) -> float:
-    return float(lengths[lengths > 0].mean()) if lengths.any() else _USUAL_LENGTH
+def _mean_lengths(lengths: Sequence[float]) -> list[float]:
+    return [total / texts if texts else _USUAL_LENGTH for total, texts in zip(lengths[:3], lengths[3:], strict=True)]

@@ -1,21 +1,18 @@
-"""A search from question to quotations: rank, filter, hide live figures, trim."""
+"""A search from question to quotations: rank, judge, filter, hide live figures, trim."""
 
 import logging
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
 
 from storeops.core.errors import ModelError
 from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge.checks import DocumentCheck, masked
-from storeops.knowledge.index import Index, Scope
+from storeops.knowledge.collection import Collection, Vector
 from storeops.knowledge.local_models import CrossEncoder
+from storeops.knowledge.question import Question
 from storeops.knowledge.quoting import quote
+from storeops.knowledge.ranking import Candidate, Ranking, rank, read
 from storeops.knowledge.records import Passage
-from storeops.knowledge.shelf import Shelf
 
 if TYPE_CHECKING:
     from storeops.sdk.classifier import Embedder
@@ -23,63 +20,113 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SHORTEST_QUOTE = 60
+_WORTH_A_LOOK = 0.05  # The confidence from which a model is asked, and from which headings are offered.
+_NEAR = 0.5  # The standing of a heading that is offered.
+
+# A follow-up has few words, no sure answer of its own, and a chunk that meets both it and the question before.
+_FOLLOW_UP_WORDS, _STANDS_ALONE = 3, 0.9
+_OF_THE_FOLLOW_UP, _OF_THE_EARLIER = 0.55, 0.4
 
 
 class Searcher:
     def __init__(
         self,
-        shelf: Shelf,
         settings: KnowledgeSettings,
         embedder: "Embedder | None",
         checks: Sequence[DocumentCheck],
         judge: Callable[[str, str], bool] | None,
     ) -> None:
-        self._shelf, self._settings, self._embedder, self._checks = shelf, settings, embedder, checks
-        self._filters = [judge] if judge else []
-        if settings.cross_encoder:
-            self._filters.insert(0, CrossEncoder(settings.cross_encoder, settings.min_cross_score).accepts)
-        self._index: Index | None = None
-        self._loading = threading.Lock()
+        self._settings, self._embedder, self._checks, self._judge = settings, embedder, checks, judge
+        self._cross_encoder = CrossEncoder(settings.cross_encoder) if settings.cross_encoder else None
 
-    def search(self, query: str, scope: Scope) -> list[Passage]:
-        index = self._current()
-        question = index.question(query, scope)
-        if not question.has_topic or not question.texts:
-            return []
+    def search(self, query: str, after: str, collection: Collection, store_id: str | None) -> list[Passage]:
+        ranking = self._ranking(query, collection)
+        if after and (together := self._as_follow_up(ranking, query, after, collection)):
+            ranking, query = together, f"{after} {query}"
         passages: list[Passage] = []
         room = self._settings.max_characters
-        for found in index.relevant(question, self._vector(query), scope):
+        for found, is_sure in self._likely(ranking):
             # Before trimming, which could part a figure from the name that gives it away.
-            title, text = masked(*found.chunk, scope.store_id, self._checks)
-            quoted = quote(question, title, text, room)
+            title, text = masked(*found.chunk, store_id, self._checks)
+            quoted = quote(ranking.question, title, text, room)
             repeated = any(title == earlier.title and quoted in earlier.text for earlier in passages)
-            if repeated or not self._accepted(query, f"{title}\n{text}".strip()):
+            if repeated or not self._accepted(query, f"{title}\n{text}".strip(), is_sure=is_sure):
                 continue
-            source, score, coverage = found.document.source, round(found.score, 4), round(found.coverage, 4)
+            score, coverage = round(ranking.confidence * found.standing, 4), round(_met(ranking.question, found), 4)
+            source = found.source
             passages.append(Passage(source=source, title=title or source, text=quoted, score=score, coverage=coverage))
             room -= len(quoted)
             if len(passages) == self._settings.max_passages or room < _SHORTEST_QUOTE:
                 break
         return passages
 
-    def _current(self) -> Index:
-        edition = self._shelf.edition()
-        with self._loading:
-            if self._index is None or self._index.edition != edition:
-                model = self._embedder.name if self._embedder else None
-                self._index = Index(self._shelf, self._settings, model, self._index)
-            return self._index
+    def nearest(self, query: str, after: str, collection: Collection, store_id: str | None) -> list[str]:
+        ranking = self._ranking(query, collection)
+        if after and not any(
+            unit.words > 0.25 and not ranking.question.pieces[unit.at].isdecimal() for unit in ranking.question.units
+        ):
+            ranking = self._ranking(f"{after} {query}", collection)  # It has no topic but the one before.
+        near = (each.chunk for each in ranking.candidates if each.standing >= _NEAR and each.chunk.title)
+        # A heading with a live figure hidden in it would not find its section again.
+        titles = dict.fromkeys(
+            chunk.title for chunk in near if masked(*chunk, store_id, self._checks)[0] == chunk.title
+        )
+        return list(titles)[: self._settings.max_passages] if ranking.confidence >= _WORTH_A_LOOK else []
 
-    def _vector(self, query: str) -> NDArray[np.float32] | None:
+    def _ranking(self, query: str, collection: Collection) -> Ranking:
+        question = read(query, collection)
+        vector = self._vector(query) if question.has_topic and collection.size else None
+        return rank(question, collection, vector, self._settings.dense_weight)
+
+    def _as_follow_up(self, alone: Ranking, query: str, after: str, collection: Collection) -> Ranking | None:
+        question = alone.question
+        is_short = sum(unit.words for unit in question.units) <= _FOLLOW_UP_WORDS
+        if not alone.candidates or not is_short or alone.confidence >= _STANDS_ALONE:
+            return None
+        earlier, together = read(after, collection), self._ranking(f"{after} {query}", collection)
+        needed = max(_OF_THE_FOLLOW_UP, 0.8 * _met(question, alone.candidates[0]))
+        both = [
+            each
+            for each in together.candidates
+            if _met(question, each) >= needed and _met(earlier, each) >= _OF_THE_EARLIER
+        ]
+        is_sure = both and together.confidence >= self._settings.min_confidence
+        return together._replace(candidates=both) if is_sure else None
+
+    def _likely(self, ranking: Ranking) -> Iterator[tuple[Candidate, bool]]:
+        """The chunks that may be quoted, each with whether it needs no model's word."""
+        settings, best = self._settings, 0.0
+        has_model = self._judge or self._cross_encoder
+        for place, each in enumerate(ranking.candidates):
+            if settings.min_coverage is None:
+                is_sure = ranking.confidence >= settings.min_confidence
+            else:
+                is_sure = _met(ranking.question, each) >= settings.min_coverage
+            is_sure = is_sure or each.similarity >= settings.min_similarity
+            if is_sure or (has_model and ranking.confidence >= _WORTH_A_LOOK and place < settings.max_passages):
+                best = best or each.standing
+                if each.standing >= settings.min_share_of_best * best:
+                    yield each, is_sure
+
+    def _vector(self, query: str) -> Vector | None:
         try:
             return self._embedder.embed([query])[0] if self._embedder else None
         except ModelError as error:
             logger.warning("Searching by words alone: %s", error)
             return None
 
-    def _accepted(self, query: str, passage: str) -> bool:
+    def _accepted(self, query: str, passage: str, *, is_sure: bool) -> bool:
+        settings = self._settings
         try:
-            return all(accepts(query, passage) for accepts in self._filters)
+            if self._cross_encoder:
+                needed = settings.min_cross_score if is_sure or self._judge else settings.sure_cross_score
+                if self._cross_encoder.score(query, passage) < needed:
+                    return False
+            return self._judge(query, passage) if self._judge else True
         except ModelError as error:
-            logger.warning("Keeping a passage unfiltered: %s", error)
-            return True
+            logger.warning("Judging a passage without the model: %s", error)
+            return is_sure
+
+
+def _met(question: Question, found: Candidate) -> float:
+    return question.coverage(question.terms_in(str(found.chunk)))

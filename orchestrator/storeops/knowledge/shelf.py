@@ -20,6 +20,7 @@ from storeops.storage.columns import stamp
 from storeops.storage.database import Database, Duplicate
 
 _TIMEOUT_SECONDS = 300
+INDEXING_SECONDS = 6 * 3600
 _DESCRIPTION = [tables.documents.c[name] for name in Document.model_fields]
 _EDITION = select(tables.edition.c.number)
 
@@ -58,8 +59,9 @@ class Indexed(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, index: Callable[[Connection], None] | None = None) -> None:
+        """`index` ends each change, inside its transaction."""
+        self._database, self._index = database, index
 
     def edition(self) -> int:
         with self._database.connect() as connection:
@@ -154,9 +156,11 @@ class Shelf:
         if not self.edition():
             with suppress(Duplicate), self._database.statement() as connection:
                 connection.execute(insert(tables.edition).values(id=1, number=0))
-        with self._database.transaction(_TIMEOUT_SECONDS) as connection:
+        with self._database.transaction(INDEXING_SECONDS if self._index else _TIMEOUT_SECONDS) as connection:
             connection.execute(update(tables.edition).values(number=tables.edition.c.number + 1))
             yield connection
+            if self._index:
+                self._index(connection)
 
 
 def _document(row: "Row[*tuple[Any, ...]]") -> Document:

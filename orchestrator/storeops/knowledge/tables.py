@@ -1,4 +1,4 @@
-"""The knowledge base's tables. The search index is derived from them, in each process's memory."""
+"""The knowledge base's tables. The search index is derived from them."""
 
 from sqlalchemy import Column, Date, Index, Integer, LargeBinary, MetaData, String
 from sqlalchemy.dialects.mysql import LONGBLOB

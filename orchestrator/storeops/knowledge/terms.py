@@ -15,6 +15,7 @@ import snowballstemmer
 from numpy.typing import NDArray
 
 from storeops.knowledge.blocks import without_radicals
+from storeops.language.text import fold as simplified
 
 _FIRST_HAN, _LAST_HAN = "\u3400", "\u9fff"
 _WORD = re.compile(rf"[^\W\d_{_FIRST_HAN}-{_LAST_HAN}]+(?:'[a-z]+)?|\d+(?:\.\d+)?")
@@ -23,7 +24,7 @@ _LONGEST_STEMMED = 30
 
 
 def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", without_radicals(text)).casefold().replace("’", "'")
+    return simplified(unicodedata.normalize("NFKC", without_radicals(text)).casefold()).replace("’", "'")
 
 
 def pieces(text: str) -> list[str]:

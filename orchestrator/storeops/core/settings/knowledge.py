@@ -1,6 +1,6 @@
 """Settings for the knowledge base and for the optional sentence encoder."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, model_validator
 
@@ -10,6 +10,9 @@ from storeops.core.frozen import Frozen
 class KnowledgeSettings(Frozen):
     """Searching and quoting documents."""
 
+    index: Literal["embedded", "pgvector"] = Field(
+        "embedded", description="Where search runs: in each process, or in PostgreSQL."
+    )
     max_file_bytes: PositiveInt = Field(20_000_000, description="The size of one document.")
     chunk_size: int = Field(600, ge=50, description="Characters in one chunk.")
     chunk_overlap: NonNegativeInt = Field(80, description="Characters repeated where a paragraph is cut.")
@@ -18,8 +21,9 @@ class KnowledgeSettings(Frozen):
     both_weight: PositiveFloat = Field(0.7, description="The weight of a match in headings and text as one.")
     dense_weight: float = Field(0.5, ge=0, le=1, description="The embedder's share of a score.")
     recall: PositiveInt = Field(10, description="Chunks that are looked at closely.")
-    min_coverage: float = Field(
-        0.39, ge=0, le=1, description="How much of a long question a passage of a large base must cover."
+    min_confidence: float = Field(0.45, ge=0, le=1, description="How likely an answer must be right to be quoted.")
+    min_coverage: float | None = Field(
+        None, ge=0, le=1, description="In place of `min_confidence`, the share of a question that a passage must meet."
     )
     min_similarity: float = Field(
         0.6, ge=0, le=1, description="With an embedder, the cosine that makes a passage relevant by itself."
@@ -29,6 +33,9 @@ class KnowledgeSettings(Frozen):
     )
     cross_encoder: str | None = Field(None, description="A local cross-encoder that filters passages.")
     min_cross_score: float = Field(0.01, ge=0, le=1, description="The cross-encoder's score to pass.")
+    sure_cross_score: float = Field(
+        0.5, ge=0, le=1, description="The cross-encoder's score to pass a passage that is under `min_confidence`."
+    )
     model_filter: bool = Field(False, description="Have the language model say yes or no to each passage.")
     max_passages: PositiveInt = Field(3, description="Passages in one answer.")
     max_characters: PositiveInt = Field(1500, description="Quoted characters in one answer.")

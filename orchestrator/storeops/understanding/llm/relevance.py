@@ -1,5 +1,6 @@
 """The knowledge base's optional filter: a model says whether a passage answers a question."""
 
+from storeops.core.errors import ModelError
 from storeops.core.privacy import mask_phones
 from storeops.core.settings import Settings
 from storeops.understanding.llm.answers import read_relevance
@@ -19,10 +20,12 @@ class RelevanceJudge:
         self._system = data_file(RELEVANCE_PROMPT)
 
     def __call__(self, question: str, passage: str) -> bool:
-        """With no usable answer the passage stays, as it would without the filter."""
+        """Raises `ModelError` with no usable answer, so that the search decides as it would without the filter."""
         data = {"question": mask_phones(question), "passage": mask_phones(passage)}
         answer = self._models.ask(Prompt(self._system, data, _SCHEMA), read_relevance, current_meter())
-        return answer is None or answer[1]
+        if answer is None:
+            raise ModelError("The model gave no usable answer.")
+        return answer[1]
 
     def close(self) -> None:
         self._models.close()

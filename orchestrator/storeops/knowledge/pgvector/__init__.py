@@ -1,0 +1,1 @@
+"""The index in PostgreSQL, so that a worker holds none."""

@@ -1,0 +1,66 @@
+"""From a question to the chunks that may answer it, best first, with the chance that they do."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from storeops.knowledge.chunking import TITLE_SEPARATOR, Chunk
+from storeops.knowledge.collection import Collection, Recalled, Vector
+from storeops.knowledge.judgement import learnt
+from storeops.knowledge.lexicon import Lexicon, bundled
+from storeops.knowledge.meeting import Asked, Meeting
+from storeops.knowledge.question import Question
+from storeops.knowledge.terms import pieces
+
+
+class Candidate(NamedTuple):
+    source: str
+    chunk: Chunk
+    standing: float
+    """As a share of the best one's."""
+    similarity: float
+
+
+class Ranking(NamedTuple):
+    question: Question
+    candidates: list[Candidate]
+    confidence: float
+
+
+def read(query: str, collection: Collection) -> Question:
+    return Question(query, collection, _lexicon(collection.glossary))
+
+
+def meet(question: Question, collection: Collection, vector: Vector | None) -> tuple[list[Recalled], Meeting | None]:
+    if not question.has_topic or not collection.size:
+        return [], None
+    asked = Asked(question, _lexicon(collection.glossary))
+    question.also_rank_by(asked.like_words())
+    recalled = collection.recall(question.terms, question.frequencies, vector)
+    return recalled, asked.meet(recalled) if recalled else None
+
+
+def rank(question: Question, collection: Collection, vector: Vector | None, dense_weight: float) -> Ranking:
+    recalled, meeting = meet(question, collection, vector)
+    if meeting is None:
+        return Ranking(question, [], 0)
+    standings, confidence = learnt().weigh(meeting)
+    if named := [each for each in recalled if _is_named(each.chunk, question)]:
+        return Ranking(question, [Candidate(each.source, each.chunk, 1, each.similarity) for each in named], 1)
+    if vector is not None:
+        standings = (1 - dense_weight) * standings + [dense_weight * max(each.similarity, 0) for each in recalled]
+        standings /= standings.max() or 1
+    candidates = [
+        Candidate(each.source, each.chunk, standing, each.similarity)
+        for each, standing in zip(recalled, standings.tolist(), strict=True)
+    ]
+    return Ranking(question, sorted(candidates, key=lambda each: -each.standing), confidence)
+
+
+def _is_named(chunk: Chunk, question: Question) -> bool:
+    """A section's headings in full, as a button sends them, ask for that section."""
+    return TITLE_SEPARATOR.strip() in question.pieces and pieces(chunk.title) == question.pieces
+
+
+@lru_cache(maxsize=16)
+def _lexicon(glossary: tuple[str, ...]) -> Lexicon:
+    return Lexicon(glossary) if glossary else bundled()

@@ -12,6 +12,7 @@ import numpy as np
 from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge.base import KnowledgeBase
 from storeops.knowledge.common_words import common_words
+from storeops.knowledge.lexicon import is_english
 from storeops.storage.database import Database
 from storeops.storage.migrate import ensure_current
 from tests.pgvector_server import pgvector_server
@@ -81,12 +82,20 @@ def work(url, dimension, numbers):
     generated, database = Generated(dimension), Database(url)
     knowledge = KnowledgeBase(database, SETTINGS, generated)
     knowledge.search("parcels 0 ?", store_id="S1", today=None)
+    is_english("parcels")  # The dictionary is loaded once.
+    with database.connect() as connection:
+        server = Path(f"/proc/{connection.exec_driver_sql('SELECT pg_backend_pid()').scalar()}/schedstat")
+
+    def clocks():
+        """Milliseconds: by the wall, and of CPU in the worker and its server process together."""
+        return np.array([time.perf_counter(), time.process_time() + int(server.read_text().split()[0]) / 1e9]) * 1000
+
     times = []
     for number in numbers:
         question = f"what about {' '.join(words_of(number)[:5])} {number} ?"
-        started = time.perf_counter()
+        started = clocks()
         knowledge.search(question, store_id="S1", today=None)
-        times.append((time.perf_counter() - started) * 1000)
+        times.append(clocks() - started)
     collection = knowledge._collection("", "S1", None, None)
     nearest = [[int(each.chunk.title) for each in collection.recall({}, {}, generated.vector(n, 0.5))] for n in numbers]
     return times, nearest, int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
@@ -107,9 +116,10 @@ def main(sizes, dimension):
         vectors = np.array([generated.vector(number) for number in visible.tolist()])
         exact = [visible[np.argsort(-(vectors @ generated.vector(number, 0.5)))[:10]] for number in numbers]
         recall = np.mean([np.isin(wanted, found).mean() for wanted, found in zip(exact, nearest, strict=True)])
+        (median, cpu_median), (p95, cpu_p95) = np.percentile(times, (50, 95), axis=0)
         click.echo(
-            f"{size} chunks: indexed in {seconds:.0f} s, search median {np.median(times):.1f} ms, "
-            f"p95 {np.percentile(times, 95):.1f} ms, {recall:.1%} of the exact ten, worker {megabytes:.0f} MB"
+            f"{size} chunks: indexed in {seconds:.0f} s, search median {median:.0f} ms (CPU {cpu_median:.0f}), "
+            f"p95 {p95:.0f} ms (CPU {cpu_p95:.0f}), {recall:.1%} of the exact ten, worker {megabytes:.0f} MB"
         )
 
 

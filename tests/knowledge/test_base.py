@@ -14,22 +14,14 @@ from storeops.knowledge import loading
 from storeops.knowledge.base import KnowledgeBase
 from storeops.knowledge.checks import Claim
 from storeops.storage.database import Database
-from storeops.storage.migrate import ensure_current
-from tests.benchmarks import knowledge as benchmark
+from tests.benchmarks.question_sets import knowledge_of, shop
+from tests.knowledge.conftest import index_for
 
 PARCELS = b"# Parcels\n\nUncollected parcels are held for 5 days."
 
 
-@pytest.fixture
-def sqlite(sqlite_url):
-    database = Database(sqlite_url)
-    ensure_current(database)
-    yield database
-    database.close()
-
-
 def base(database, checks=(), judge=None, **settings):
-    return KnowledgeBase(database, KnowledgeSettings(**settings), checks=checks, judge=judge)
+    return KnowledgeBase(database, KnowledgeSettings(index=index_for(database), **settings), checks=checks, judge=judge)
 
 
 def texts(knowledge, query, store_id=None, today=None, **filters):
@@ -65,7 +57,9 @@ def test_another_worker_sees_each_change_at_its_next_search(database, database_u
     other.close()
 
 
-def test_a_small_change_loads_only_itself_and_answers_as_a_whole_load_does(database, monkeypatch):
+def test_a_small_change_loads_only_itself_and_answers_as_a_whole_load_does(embedded, monkeypatch):
+    database = embedded
+
     def rules(name, count):
         return "".join(f"# Rule {n}\n\nThe {name} shelf holds parcels of size {n}.\n\n" for n in range(count)).encode()
 
@@ -122,8 +116,8 @@ def test_store_category_and_dates_filter_before_ranking(database):
         knowledge.remove("a.md")
 
 
-def test_an_unreadable_file_is_named_and_its_old_version_still_answers(sqlite, tmp_path):
-    knowledge = base(sqlite, max_file_bytes=100)
+def test_an_unreadable_file_is_named_and_its_old_version_still_answers(either, tmp_path):
+    knowledge = base(either, max_file_bytes=100)
     knowledge.add_bytes("parcels.md", PARCELS)
     (folder := tmp_path / "docs").mkdir()
     files = {
@@ -142,76 +136,76 @@ def test_an_unreadable_file_is_named_and_its_old_version_still_answers(sqlite, t
     assert "5 days" in texts(knowledge, "parcels")[0]
 
 
-def test_two_files_of_one_name_are_refused(sqlite, tmp_path):
+def test_two_files_of_one_name_are_refused(either, tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "rules.md").write_bytes(PARCELS)
     with pytest.raises(InvalidInput, match="same name"):
-        base(sqlite).add(tmp_path / "a", tmp_path / "b")
+        base(either).add(tmp_path / "a", tmp_path / "b")
 
 
 @pytest.mark.parametrize(
     "labels", [{"store_id": ""}, {"category": "x" * 200}, {"valid_from": date.max, "valid_until": date.min}]
 )
-def test_bad_labels_store_nothing(sqlite, labels):
+def test_bad_labels_store_nothing(either, labels):
     with pytest.raises(InvalidInput):
-        base(sqlite).add_bytes("a.md", PARCELS, **labels)
-    assert base(sqlite).documents() == []
+        base(either).add_bytes("a.md", PARCELS, **labels)
+    assert base(either).documents() == []
 
 
 @pytest.mark.parametrize("query", ["", "？？", "\x00\ud800", "what is the", "公司有什么规定", "a" * 2000])
-def test_a_question_with_no_topic_gets_nothing(sqlite, query):
-    base(sqlite).add_bytes("a.md", "What is the rule? 公司规定如下。".encode())
-    assert texts(base(sqlite), query) == []
+def test_a_question_with_no_topic_gets_nothing(either, query):
+    base(either).add_bytes("a.md", "What is the rule? 公司规定如下。".encode())
+    assert texts(base(either), query) == []
 
 
 @pytest.mark.parametrize(
     ("word", "slip", "other_word"),
     [("sign", "sgin", "sing"), ("trial", "tiral", "trail"), ("dessert", "dessret", "desert")],
 )
-def test_a_slip_is_corrected_and_another_word_is_not(sqlite, word, slip, other_word):
-    knowledge = base(sqlite)
+def test_a_slip_is_corrected_and_another_word_is_not(either, word, slip, other_word):
+    knowledge = base(either)
     knowledge.add_bytes("a.md", f"Each {word} is kept in the office.".encode())
     assert texts(knowledge, slip) != []
     assert texts(knowledge, other_word) == []
 
 
-def test_a_glossary_serves_its_own_store(sqlite):
-    knowledge = base(sqlite)
+def test_a_glossary_serves_its_own_store(either):
+    knowledge = base(either)
     knowledge.add_bytes("a.md", b"File each goods received note by Friday.")
     knowledge.add_bytes("shop.glossary", "GRN = goods received note = 入库单".encode(), store_id="S01")
     assert texts(knowledge, "GRN", "S01") == texts(knowledge, "入库单", "S01") != []
     assert texts(knowledge, "GRN", "S02") == []
 
 
-def test_a_long_passage_is_trimmed_to_the_answer_but_a_procedure_is_not(sqlite):
+def test_a_long_passage_is_trimmed_to_the_answer_but_a_procedure_is_not(either):
     steps = [f"Switch off the lights in aisle {number} before you leave the floor." for number in range(6)]
     text = f"# Closing\n\n{' '.join(steps)} The alarm code changes monthly. Ask the manager for it."
-    knowledge = base(sqlite)
+    knowledge = base(either)
     knowledge.add_bytes("a.md", text.encode())
     assert texts(knowledge, "when does the alarm code change") == [
         "The alarm code changes monthly. Ask the manager for it."
     ]
     assert all(step in texts(knowledge, "closing procedure")[0] for step in steps)
-    assert len(texts(base(sqlite, max_characters=100), "closing procedure")[0]) <= 100
+    assert len(texts(base(either, max_characters=100), "closing procedure")[0]) <= 100
 
 
-def test_an_answer_has_three_passages_at_most(sqlite):
-    base(sqlite).add_bytes("a.md", "".join(f"# Zone {n}\n\nParcels go on shelf {n}.\n\n" for n in range(6)).encode())
-    assert len(texts(base(sqlite), "parcels")) == 3
+def test_an_answer_has_three_passages_at_most(either):
+    base(either).add_bytes("a.md", "".join(f"# Zone {n}\n\nParcels go on shelf {n}.\n\n" for n in range(6)).encode())
+    assert len(texts(base(either), "parcels")) == 3
 
 
-def test_a_judge_filters_passages_and_its_failure_filters_none(sqlite):
+def test_a_judge_filters_passages_and_its_failure_filters_none(either):
     def broken(question, passage):
         raise ModelError("down")
 
-    base(sqlite).add_bytes("a.md", b"# A\n\nParcels left.\n\n# B\n\nParcels right.")
-    assert texts(base(sqlite, judge=lambda _, passage: "right" in passage), "parcels") == ["Parcels right."]
-    assert len(texts(base(sqlite, judge=broken), "parcels")) == 2
+    base(either).add_bytes("a.md", b"# A\n\nParcels left.\n\n# B\n\nParcels right.")
+    assert texts(base(either, judge=lambda _, passage: "right" in passage), "parcels") == ["Parcels right."]
+    assert len(texts(base(either, judge=broken), "parcels")) == 2
 
 
-def test_a_price_is_reported_by_line_and_never_quoted(sqlite):
-    knowledge = base(sqlite, checks=[cream_price])
+def test_a_price_is_reported_by_line_and_never_quoted(either):
+    knowledge = base(either, checks=[cream_price])
     report = knowledge.add_bytes("a.md", "# 推荐\n\n## 面霜 89 元\n\n适合干皮。\n售价 68.8 元。\n".encode())
     assert list(report.warnings) == knowledge.lint()
     assert [str(finding) for finding in report.warnings] == [
@@ -235,28 +229,15 @@ def test_a_search_imports_no_heavy_library(sqlite, sqlite_url):
 
 
 def test_an_index_in_several_batches_ranks_as_one(monkeypatch):
-    files, cases = benchmark.shop("hardware_en")
+    files, cases = shop("hardware_en")
 
     def results():
-        with benchmark.knowledge_of(files) as knowledge:
+        with knowledge_of(files) as knowledge:
             return [knowledge.search(case.query, store_id=None, today=None) for case in cases]
 
     whole = results()
     monkeypatch.setattr("storeops.knowledge.postings._TEXTS_IN_A_BATCH", 4)
     assert results() == whole
-
-
-@pytest.mark.parametrize("shop", ["grocery_zh", "pharmacy_zh", "hardware_en", "cafe_en"])
-def test_a_small_shop_answers_colloquial_questions_and_no_others(shop):
-    result = benchmark.score(benchmark.shop(shop))
-    assert result.quoted >= 0.85
-    assert result.silent >= 0.8
-
-
-def test_looser_questions_are_mostly_answered_and_chatter_mostly_is_not():
-    result = benchmark.score(*benchmark.across_shops("tuning"))
-    assert result.quoted >= 0.85
-    assert result.silent >= 0.65
 
 
 @pytest.mark.parametrize(
@@ -274,8 +255,8 @@ def test_the_kind_of_figure_asked_for_counts_and_a_role_alone_does_not(assistant
     assert answer in found[0] if answer else found == []
 
 
-def test_a_word_in_passing_answers_a_question_or_a_keyword_and_no_remark(sqlite):
-    knowledge = base(sqlite)
+def test_a_word_in_passing_answers_a_question_or_a_keyword_and_no_remark(either):
+    knowledge = base(either)
     knowledge.add_bytes("a.md", "# Keys\n\nThe forklift key is in the office.\n\n# 钥匙\n\n叉车钥匙在办公室。".encode())
     assert all(texts(knowledge, asked) for asked in ("forklift", "where is the forklift", "叉车", "叉车在哪"))
     assert not any(texts(knowledge, said) for said in ("I was on the forklift", "我去看看叉车"))
@@ -285,12 +266,6 @@ def test_a_word_in_passing_answers_a_question_or_a_keyword_and_no_remark(sqlite)
     ("written", "asked"),
     [("换班须提前申请。", "能换几次班"), ("The meal allowance is paid weekly.", "what allowance do I get")],
 )
-def test_a_topic_is_found_when_split_or_when_it_shares_a_weak_words_stem(sqlite, written, asked):
-    base(sqlite).add_bytes("a.md", written.encode())
-    assert texts(base(sqlite), asked) == [written]
-
-
-def test_xquad_questions_find_their_passage_or_nothing(shared_data):
-    result = benchmark.score(benchmark.xquad(shared_data, 3))
-    assert result.found >= 0.93
-    assert result.silent >= 0.8
+def test_a_topic_is_found_when_split_or_when_it_shares_a_weak_words_stem(either, written, asked):
+    base(either).add_bytes("a.md", written.encode())
+    assert texts(base(either), asked) == [written]

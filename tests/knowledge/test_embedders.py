@@ -10,8 +10,7 @@ from storeops.core.errors import ConfigurationError, ModelError
 from storeops.core.settings.knowledge import EmbeddingSettings, KnowledgeSettings
 from storeops.knowledge.base import KnowledgeBase
 from storeops.knowledge.embedders import embedder_from
-from storeops.storage.database import Database
-from storeops.storage.migrate import ensure_current
+from tests.knowledge.conftest import index_for
 
 
 class Endpoint(BaseHTTPRequestHandler):
@@ -44,21 +43,13 @@ def server():
         server.shutdown()
 
 
-@pytest.fixture
-def sqlite(sqlite_url):
-    database = Database(sqlite_url)
-    ensure_current(database)
-    yield database
-    database.close()
-
-
 def embedder(server, model="m1", **settings):
     url = f"http://127.0.0.1:{server.server_port}/v1"
     return embedder_from(EmbeddingSettings(model=model, base_url=url, backoff_seconds=0, **settings))
 
 
 def base(database, embedder=None, **settings):
-    return KnowledgeBase(database, KnowledgeSettings(**settings), embedder)
+    return KnowledgeBase(database, KnowledgeSettings(index=index_for(database), **settings), embedder)
 
 
 def texts(knowledge, query, store_id=None):
@@ -120,24 +111,24 @@ def test_a_failed_second_batch_leaves_the_old_handbook_whole(database, server):
         assert texts(knowledge, f"locker {number}")[0] == f"Locker {number} has the brass lock."
 
 
-def test_only_changed_chunks_are_embedded_again(sqlite, server):
-    base(sqlite, embedder(server)).add_bytes("handbook.md", handbook("brass"))
+def test_only_changed_chunks_are_embedded_again(either, server):
+    base(either, embedder(server)).add_bytes("handbook.md", handbook("brass"))
     server.batches.clear()
-    base(sqlite, embedder(server)).add_bytes("handbook.md", handbook("brass") + b"# New\n\nText.")
+    base(either, embedder(server)).add_bytes("handbook.md", handbook("brass") + b"# New\n\nText.")
     assert server.batches == [["New\nText."]]
 
 
-def test_words_still_answer_while_the_endpoint_is_down(sqlite, server):
-    knowledge = base(sqlite, embedder(server))
+def test_words_still_answer_while_the_endpoint_is_down(either, server):
+    knowledge = base(either, embedder(server))
     knowledge.add_bytes("a.md", b"Mop the floor.")
     server.script = [(500, {})] * 3
     assert texts(knowledge, "mop") == ["Mop the floor."]
 
 
 @pytest.mark.parametrize("other", [{"model": "m2"}, {"dimensions": 4}])
-def test_another_models_index_is_refused_until_it_is_rebuilt(sqlite, server, other):
-    base(sqlite, embedder(server)).add_bytes("a.md", b"Put a bicycle in the rack.")
-    knowledge = base(sqlite, embedder(server, **other))
+def test_another_models_index_is_refused_until_it_is_rebuilt(either, server, other):
+    base(either, embedder(server)).add_bytes("a.md", b"Put a bicycle in the rack.")
+    knowledge = base(either, embedder(server, **other))
     with pytest.raises(ConfigurationError, match="storeops kb reindex"):
         texts(knowledge, "velo")
     with pytest.raises(ConfigurationError, match="storeops kb reindex"):
@@ -146,19 +137,19 @@ def test_another_models_index_is_refused_until_it_is_rebuilt(sqlite, server, oth
     assert texts(knowledge, "velo") == ["Put a bicycle in the rack."]
 
 
-def test_a_local_model_finds_a_rule_in_the_other_language(sqlite):
+def test_a_local_model_finds_a_rule_in_the_other_language(either):
     pytest.importorskip("sentence_transformers")
     model = embedder_from(EmbeddingSettings(model="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"))
-    knowledge = base(sqlite, model)
+    knowledge = base(either, model)
     knowledge.add_bytes("a.md", "# 自行车\n\n自行车请停在后院。\n\n# 雨伞\n\n雨天可以免费借伞。".encode())
     assert texts(knowledge, "can I borrow an umbrella when it rains") == ["雨天可以免费借伞。"]
-    assert texts(base(sqlite), "can I borrow an umbrella when it rains") == []
+    assert texts(base(either), "can I borrow an umbrella when it rains") == []
 
 
-def test_a_cross_encoder_drops_a_passage_that_only_shares_words(sqlite):
+def test_a_cross_encoder_drops_a_passage_that_only_shares_words(either):
     pytest.importorskip("sentence_transformers")
-    base(sqlite).add_bytes("a.md", b"# Special orders\n\nTake a 25% deposit on special orders.")
-    filtered = base(sqlite, cross_encoder="cross-encoder/ms-marco-MiniLM-L6-v2")
-    assert texts(base(sqlite), "order me a pizza") != []
+    base(either).add_bytes("a.md", b"# Special orders\n\nTake a 25% deposit on special orders.")
+    filtered = base(either, cross_encoder="cross-encoder/ms-marco-MiniLM-L6-v2")
+    assert texts(base(either), "order me a pizza") != []
     assert texts(filtered, "order me a pizza") == []
     assert texts(filtered, "what deposit do we take on special orders") != []

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storeops.core.settings.knowledge import KnowledgeSettings
+from storeops.knowledge.chunking import TITLE_SEPARATOR
 from storeops.knowledge.collection import Scope
 from storeops.knowledge.index import EmbeddedIndex
 from storeops.knowledge.meeting import Meeting
@@ -29,7 +30,8 @@ def examples(question_set):
 
 
 def _example(case, collection):
-    recalled, meeting = meet(read(case.query, collection), collection, None)
+    question = read(case.query, collection)
+    recalled, meeting = meet(question, collection, None) if question.has_topic else ([], None)
     right = np.array([(each.source, each.chunk.title or each.source) in case.sections for each in recalled], bool)
     return Example(case, meeting, right)
 
@@ -46,7 +48,7 @@ def without_sections(question_set, offset):
                 files[source] += f"\n## {section}"
 
     def kept(case):
-        return frozenset(each for each in case.sections if (each[0], each[1].rpartition(" › ")[2]) not in gone)
+        return frozenset(each for each in case.sections if (each[0], _heading(each)) not in gone)
 
     return QuestionSet(files, [case._replace(sections=kept(case)) for case in question_set.cases if case.sections])
 
@@ -54,3 +56,20 @@ def without_sections(question_set, offset):
 def among(question_set, other_files):
     """The same rules in a large base."""
     return QuestionSet(question_set.files | other_files, question_set.cases)
+
+
+def only_one_file(question_set, number):
+    """The first two sections of one file, and nothing else."""
+    source = sorted(question_set.files)[number % len(question_set.files)]
+    head, *sections = question_set.files[source].split("\n## ")
+    headings = {section.partition("\n")[0] for section in sections[:2]}
+
+    def kept(case):
+        return frozenset(each for each in case.sections if each[0] == source and _heading(each) in headings)
+
+    files = {source: "\n## ".join([head, *sections[:2]])}
+    return QuestionSet(files, [case._replace(sections=kept(case)) for case in question_set.cases])
+
+
+def _heading(section):
+    return section[1].rpartition(TITLE_SEPARATOR)[2]

@@ -16,7 +16,7 @@ from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge import features
 from storeops.knowledge.judgement import WEIGHTS, Judgement, standing
 from tests.benchmarks.question_sets import sharc, shop, shop_names, xquad
-from tests.training.examples import among, examples, without_sections
+from tests.training.examples import among, examples, only_one_file, without_sections
 
 SETTINGS = KnowledgeSettings()
 NETWORKS, UNITS = 4, 6
@@ -24,18 +24,19 @@ NETWORKS, UNITS = 4, 6
 
 def training_sets(data):
     """By name, examples with their weights. Of the public sets, only the "dev" parts."""
-    passages, rules = xquad(data, 3, "dev"), [sharc(data, offset, "dev") for offset in (0, 1, 2)]
+    passages, rules = [xquad(data, offset, "dev") for offset in (1, 3)], [sharc(data, at, "dev") for at in range(4)]
     sets = {
-        "xquad_zh": [(each, 0.5) for each in examples(passages._replace(cases=passages.cases[::2]))],
-        "or_sharc": [(each, 0.4) for own in rules for each in examples(own)],
+        "xquad_zh": [(each, 0.5) for own in passages for each in examples(own)],
+        "or_sharc": [(each, 0.7) for own in rules for each in examples(own)],
     }
     for at, name in enumerate(shop_names()):
         whole = shop(name)
-        sets[name] = [(each, 1) for each in examples(whole)]
-        others = dict(list((passages if name.endswith("zh") else rules[0]).files.items())[:150])
-        # So that a shop's kind of question is seen in a large base too, and beside a rule that is missing.
-        changed = without_sections(whole, at % 3)
-        sets[name] += [(each, 0.4) for each in examples(among(changed, others) if at % 2 else changed)]
+        others = dict(list((passages if name.endswith("zh") else rules)[0].files.items())[:150])
+        # So that a shop's kind of question is seen beside a missing rule, in a large base and in a tiny one.
+        changed = (without_sections(whole, at % 3), among(whole, others), only_one_file(whole, at))
+        # A wrong quotation costs more than a missed one.
+        sets[name] = [(each, 1 if each.case.sections else 1.5) for each in examples(whole)]
+        sets[name] += [(each, 0.3) for own in changed for each in examples(own)]
     return sets
 
 
@@ -107,7 +108,7 @@ def carried_over(sets):
     for left_out in (["xquad_zh"], ["or_sharc"], *(names[at::3] for at in range(3))):
         judgement = trained([each for name, own in sets.items() if name not in left_out for each in own])
         for name in left_out:
-            yield name, list(outcomes(judgement, [each for each in sets[name] if name not in names or each[1] == 1]))
+            yield name, list(outcomes(judgement, [each for each in sets[name] if name not in names or each[1] >= 1]))
 
 
 @click.command()

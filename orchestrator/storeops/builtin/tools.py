@@ -33,8 +33,13 @@ class EngineData(Protocol):
 
 
 @read_tool("knowledge.read")
-def knowledge_search(call: Call[EngineData], question: str) -> list[Passage]:
-    return call.backend.knowledge.search(question, store_id=call.store_id, today=call.today)
+def knowledge_search(call: Call[EngineData], question: str, after: str = "") -> list[Passage]:
+    return call.backend.knowledge.search(question, store_id=call.store_id, today=call.today, after=after)
+
+
+@read_tool("knowledge.read")
+def knowledge_nearest(call: Call[EngineData], question: str, after: str = "") -> list[str]:
+    return call.backend.knowledge.nearest(question, store_id=call.store_id, today=call.today, after=after)
 
 
 @read_tool("history.read")
@@ -141,4 +146,4 @@ def _move_tool(name: str, permission: str) -> Tool[[str, Status, Status], bool]:
 approval_move = _move_tool("approval_move", "approval.decide")
 approval_take_back = _move_tool("approval_take_back", "approval.list")
 
-ENGINE_TOOLS = (knowledge_search, history_search, approval_waiting, approval_find, approval_move)
+ENGINE_TOOLS = (knowledge_search, knowledge_nearest, history_search, approval_waiting, approval_find, approval_move)

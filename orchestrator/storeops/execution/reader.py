@@ -61,6 +61,11 @@ class SkillReader(Reader):
             self._passages = self.read(self._search_step) if self.may(self._gate.search.permission) else []
         return self._passages
 
+    @property
+    def asked_before(self) -> str:
+        last = self._calls.caller.memory.frame
+        return last.words if last and last.skill == self._skill.name else ""
+
     def read(self, step: Step[Result]) -> Result:
         self._gate.admit(self._skill, self.member, step, writing=False)
         return self._gate.read(step, partial(self._attempt, step))

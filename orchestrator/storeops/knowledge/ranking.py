@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from storeops.knowledge.chunking import TITLE_SEPARATOR, Chunk
+from storeops.knowledge.chunking import Chunk
 from storeops.knowledge.collection import Collection, Recalled, Vector
 from storeops.knowledge.judgement import learnt
 from storeops.knowledge.lexicon import Lexicon, bundled
@@ -31,7 +31,7 @@ def read(query: str, collection: Collection) -> Question:
 
 
 def meet(question: Question, collection: Collection, vector: Vector | None) -> tuple[list[Recalled], Meeting | None]:
-    if not question.has_topic or not collection.size:
+    if not question.units or not collection.size:
         return [], None
     asked = Asked(question, _lexicon(collection.glossary))
     question.also_rank_by(asked.like_words())
@@ -46,6 +46,8 @@ def rank(question: Question, collection: Collection, vector: Vector | None, dens
     standings, confidence = learnt().weigh(meeting)
     if named := [each for each in recalled if _is_named(each.chunk, question)]:
         return Ranking(question, [Candidate(each.source, each.chunk, 1, each.similarity) for each in named], 1)
+    if not question.has_topic:
+        return Ranking(question, [], 0)
     if vector is not None:
         standings = (1 - dense_weight) * standings + [dense_weight * max(each.similarity, 0) for each in recalled]
         standings /= standings.max() or 1
@@ -58,7 +60,7 @@ def rank(question: Question, collection: Collection, vector: Vector | None, dens
 
 def _is_named(chunk: Chunk, question: Question) -> bool:
     """A section's headings in full, as a button sends them, ask for that section."""
-    return TITLE_SEPARATOR.strip() in question.pieces and pieces(chunk.title) == question.pieces
+    return pieces(chunk.title) == question.pieces
 
 
 @lru_cache(maxsize=16)

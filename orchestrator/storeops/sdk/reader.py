@@ -51,6 +51,11 @@ class Reader(ABC):
         """Whether this puts right a change that was confirmed. What is already so may then be that change's doing."""
         return False
 
+    @property
+    def asked_before(self) -> str:
+        """The words of the conversation's last request, if it was to this same skill."""
+        return ""
+
     def may(self, permission: str) -> bool:
         return permission in self.member.permissions
 

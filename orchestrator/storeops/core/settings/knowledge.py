@@ -21,7 +21,7 @@ class KnowledgeSettings(Frozen):
     both_weight: PositiveFloat = Field(0.7, description="The weight of a match in headings and text as one.")
     dense_weight: float = Field(0.5, ge=0, le=1, description="The embedder's share of a score.")
     recall: PositiveInt = Field(10, description="Chunks that are looked at closely.")
-    min_confidence: float = Field(0.45, ge=0, le=1, description="How likely an answer must be right to be quoted.")
+    min_confidence: float = Field(0.4, ge=0, le=1, description="How likely an answer must be right to be quoted.")
     min_coverage: float | None = Field(
         None, ge=0, le=1, description="In place of `min_confidence`, the share of a question that a passage must meet."
     )

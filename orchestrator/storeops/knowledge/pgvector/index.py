@@ -20,11 +20,12 @@ from storeops.knowledge.shelf import INDEXING_SECONDS, Encoding, Shelf
 from storeops.knowledge.versions import glossary_in_force
 from storeops.storage.database import Database
 
-_COUNTED_WHOLE = 1000  # Documents in a scope. Beyond it, how common a term is comes from a sample.
+_COUNTED_WHOLE = 100  # Documents in a scope. Beyond it, how common a term is comes from a sample.
 _SAMPLE = 24
-_POSTINGS = 6000  # That one search adds up, rarest terms first. Commoner terms only reorder what those find.
+_REMEMBERED = 4096  # Terms whose frequency a scope keeps.
+_POSTINGS = 4000  # That one search adds up, rarest terms first. Commoner terms only reorder what those find.
 _COMPARED_WHOLE = 3000  # Chunks in a scope. Up to here, comparing every vector is as quick as the graph.
-_SPARE = 3  # The database finds this many times the chunks wanted, and the worker scores them exactly.
+_SPARE = 2  # The database finds this many times the chunks wanted, and the worker scores them exactly.
 
 
 class PgvectorIndex:
@@ -32,7 +33,7 @@ class PgvectorIndex:
         self._database, self._shelf, self._settings, self._model = database, shelf, settings, model
         self._edition: int | None = None
         self._checking = threading.Lock()
-        self._in_scope = lru_cache(maxsize=256)(self._new_in_scope)
+        self._in_scope = lru_cache(maxsize=64)(self._new_in_scope)
 
     def collection(self, edition: int, scope: Scope) -> Collection:
         with self._checking:
@@ -79,8 +80,16 @@ class _InScope:
         self._scope["hidden"] = [row.document_id for row in self._rows(queries.HIDDEN)]
         documents, self.size = self._rows(queries.SIZE)[0]
         self._sample = None if documents <= _COUNTED_WHOLE else _SAMPLE
+        self._known: dict[int, int] = {}
 
     def frequencies(self, terms: Iterable[int]) -> dict[int, int]:
+        known, asked = self._known, list(terms)
+        if new := [term for term in asked if term not in known]:
+            known = known | self._counted(new)  # A copy, since other threads may be reading.
+            self._known = known if len(known) <= _REMEMBERED else {}
+        return {term: known[term] for term in asked}
+
+    def _counted(self, terms: list[int]) -> dict[int, int]:
         counts = dict.fromkeys(terms, 0)
         for row in self._rows(queries.FREQUENCIES, terms=list(counts), sample=self._sample):
             # Documents' ids are random, so the last one sampled tells what share of them has been passed.

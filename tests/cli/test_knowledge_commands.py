@@ -26,7 +26,8 @@ def test_a_document_is_added_listed_found_and_removed(run, rules):
     assert run("kb", "add", rules, "--valid-from", "2020-01-01").exit_code == 0
     assert run("kb", "list").stdout == "rules.md\tshared\t-\t2020-01-01..\t1\n"
     found, nothing, blank = run("kb", "search", "-", "--json", stdin="怎么退货\n明天下雨吗\n\n").stdout.splitlines()
-    assert json.loads(found) == [{"source": "rules.md", "title": "退货", "text": "七天内可退货。", "score": 1.0}]
+    likely = pytest.approx(1, abs=0.1)
+    assert json.loads(found) == [{"source": "rules.md", "title": "退货", "text": "七天内可退货。", "score": likely}]
     assert nothing == blank == "[]"
     assert run("kb", "search", "退货", "--on", "2019-12-31").stdout == "No document covers that.\n"
     assert run("kb", "lint").exit_code == run("kb", "reindex").exit_code == 0

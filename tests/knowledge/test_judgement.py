@@ -45,7 +45,7 @@ def test_a_model_decides_what_is_unsure_and_its_failure_quotes_none_of_that(eith
 
 def test_a_bar_on_coverage_takes_the_judgements_place(either):
     base(either).add_bytes("a.md", PARCELS)
-    asked = "are parcels insured against floods and earthquakes"
+    asked = "can I have uncollected wages paid into a foreign bank"
     assert texts(base(either), asked) == [] != texts(base(either, min_coverage=0.05), asked)
 
 

@@ -56,4 +56,4 @@ def _affine(values: Array, weights: Array) -> Array:
 
 
 def _chance(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-log_odds.clip(-20, 20)))
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-20, 20))))

@@ -148,7 +148,7 @@ class Asked:
         credits = np.zeros(len(self._shares))
         for at, credit in self._question.credits(found):
             credits[at] = credit
-        return credits @ self._shares
+        return np.asarray(credits @ self._shares)
 
     def _topic_pieces(self, title: str) -> list[tuple[int, float]]:
         entries = self._lexicon.entries(pieces(title))

@@ -57,6 +57,7 @@ class Question:
                 self._readings_by_term.setdefault(phrase[0], []).append((at, phrase, credit))
         self.terms_in = Sieve(found for unit in self.units for phrase in unit.readings for found in phrase)
         self.is_remark = lexicon.is_remark(self.pieces)
+        self.is_keywords = all(entry.weight for _, entry in lexicon.entries(self.pieces))
         self.has_topic = any(entry.weight > WEAK and self.pieces[at].isalnum() for at, entry in entries)
 
     def coverage(self, found: frozenset[int]) -> float:

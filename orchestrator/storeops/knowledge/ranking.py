@@ -11,6 +11,8 @@ from storeops.knowledge.meeting import Asked, Meeting
 from storeops.knowledge.question import Question
 from storeops.knowledge.terms import pieces
 
+_AS_TYPED = 0.95  # More credit than a synonym earns.
+
 
 class Candidate(NamedTuple):
     source: str
@@ -48,6 +50,8 @@ def rank(question: Question, collection: Collection, vector: Vector | None, dens
         return Ranking(question, [Candidate(each.source, each.chunk, 1, each.similarity) for each in named], 1)
     if not question.has_topic:
         return Ranking(question, [], 0)
+    if question.is_keywords and meeting.whole[standings.argmax()].min() > _AS_TYPED:
+        confidence = 1  # Bare keywords ask where those words stand, however many places there are.
     if vector is not None:
         standings = (1 - dense_weight) * standings + [dense_weight * max(each.similarity, 0) for each in recalled]
         standings /= standings.max() or 1

@@ -96,14 +96,13 @@ class Searcher:
     def _likely(self, ranking: Ranking) -> Iterator[tuple[Candidate, bool]]:
         """The chunks that may be quoted, each with whether it needs no model's word."""
         settings, best = self._settings, 0.0
-        has_model = self._judge or self._cross_encoder
         for place, each in enumerate(ranking.candidates):
             if settings.min_coverage is None:
                 is_sure = ranking.confidence >= settings.min_confidence
             else:
                 is_sure = _met(ranking.question, each) >= settings.min_coverage
             is_sure = is_sure or each.similarity >= settings.min_similarity
-            if is_sure or (has_model and ranking.confidence >= _WORTH_A_LOOK and place < settings.max_passages):
+            if is_sure or (self._judge and ranking.confidence >= _WORTH_A_LOOK and place < settings.max_passages):
                 best = best or each.standing
                 if each.standing >= settings.min_share_of_best * best:
                     yield each, is_sure
@@ -116,12 +115,9 @@ class Searcher:
             return None
 
     def _accepted(self, query: str, passage: str, *, is_sure: bool) -> bool:
-        settings = self._settings
         try:
-            if self._cross_encoder:
-                needed = settings.min_cross_score if is_sure or self._judge else settings.sure_cross_score
-                if self._cross_encoder.score(query, passage) < needed:
-                    return False
+            if self._cross_encoder and self._cross_encoder.score(query, passage) < self._settings.min_cross_score:
+                return False
             return self._judge(query, passage) if self._judge else True
         except ModelError as error:
             logger.warning("Judging a passage without the model: %s", error)

@@ -21,7 +21,7 @@ class KnowledgeSettings(Frozen):
     both_weight: PositiveFloat = Field(0.7, description="The weight of a match in headings and text as one.")
     dense_weight: float = Field(0.5, ge=0, le=1, description="The embedder's share of a score.")
     recall: PositiveInt = Field(10, description="Chunks that are looked at closely.")
-    min_confidence: float = Field(0.4, ge=0, le=1, description="How likely an answer must be right to be quoted.")
+    min_confidence: float = Field(0.42, ge=0, le=1, description="How likely an answer must be right to be quoted.")
     min_coverage: float | None = Field(
         None, ge=0, le=1, description="In place of `min_confidence`, the share of a question that a passage must meet."
     )
@@ -33,9 +33,6 @@ class KnowledgeSettings(Frozen):
     )
     cross_encoder: str | None = Field(None, description="A local cross-encoder that filters passages.")
     min_cross_score: float = Field(0.01, ge=0, le=1, description="The cross-encoder's score to pass.")
-    sure_cross_score: float = Field(
-        0.5, ge=0, le=1, description="The cross-encoder's score to pass a passage that is under `min_confidence`."
-    )
     model_filter: bool = Field(False, description="Have the language model say yes or no to each passage.")
     max_passages: PositiveInt = Field(3, description="Passages in one answer.")
     max_characters: PositiveInt = Field(1500, description="Quoted characters in one answer.")

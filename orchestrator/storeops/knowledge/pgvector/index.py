@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Row, select, text
+from sqlalchemy import select, text
 
 from storeops.core.settings.knowledge import KnowledgeSettings
 from storeops.knowledge import tables
@@ -78,7 +78,8 @@ class _InScope:
         stores = sorted({tables.SHARED, scope.store_id or tables.SHARED})
         self._scope: dict[str, Any] = {"stores": stores, "today": scope.today, "category": scope.category}
         self._scope["hidden"] = [row.document_id for row in self._rows(queries.HIDDEN)]
-        documents, self.size = self._rows(queries.SIZE)[0]
+        documents, chunks = self._rows(queries.SIZE)[0]
+        self.size: int = chunks
         self._sample = None if documents <= _COUNTED_WHOLE else _SAMPLE
         self._known: dict[int, int] = {}
 
@@ -116,7 +117,7 @@ class _InScope:
         similarity = None if vector is None else np.array([row.similarity for row in rows], np.float32)
         return [Recalled(rows[at].name, chunks[at], *own) for at, *own in fused(lexical, similarity, self._settings)]
 
-    def _by_words_and_meaning(self, vector: Vector, values: dict[str, Any]) -> Sequence[Row[Any]]:
+    def _by_words_and_meaning(self, vector: Vector, values: dict[str, Any]) -> Sequence[Any]:
         if len(vector) != self._encoding.dimension:
             raise self._encoding.refusal(self._encoding._replace(dimension=len(vector)))
         table = writing.vectors_table(len(vector))
@@ -124,7 +125,7 @@ class _InScope:
         written = f"[{writing.listed(vector.tolist())}]"
         return self._rows(queries.chunks_among(found, table), queries.GRAPH_SEARCH, vector=written, **values)
 
-    def _rows(self, statement: str, setting: str = "", /, **values: Any) -> Sequence[Row[Any]]:
+    def _rows(self, statement: str, setting: str = "", /, **values: Any) -> Sequence[Any]:
         with self._database.transaction() as connection:
             connection.exec_driver_sql(f"{queries.PLANNING}; {setting}")
             return connection.execute(text(statement), self._scope | values).all()

@@ -8,11 +8,12 @@ from pathlib import Path
 from pydantic import BaseModel, SecretStr
 
 from storeops import Settings
+from storeops.chat.settings import BotSettings
 from storeops.web import WebSettings
 from storeops_skills import RetailSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
-ROOTS = (RetailSettings, WebSettings, Settings)
+ROOTS = (RetailSettings, WebSettings, BotSettings, Settings)
 ROWS = re.compile(r"^\| `(STOREOPS_(?:\w+__)?)\w+` .*\n(?:\|.*\n)*", re.MULTILINE)
 
 

@@ -14,6 +14,10 @@ MODULES = {
     "mysql": ["pymysql"],
     "documents": ["pypdf", "docx", "bs4"],
     "encoder": ["sentence_transformers", "torch"],
+    "dingtalk": ["dingtalk_stream", "websockets"],
+    "wecom": ["aibot"],
+    "feishu": ["lark_oapi"],
+    "mcp": ["mcp"],
     "web": ["fastapi", "starlette", "uvicorn", "python_multipart", "prometheus_client"],
 }
 # A finder, because libraries take a name in `sys.modules` for a module that is loaded.
@@ -70,6 +74,10 @@ def test_the_core_needs_none(run, command, says):
         ("documents", "kb add rules.docx", {}),
         ("documents", "kb add rules.html", {}),
         ("encoder", "kb reindex", {"STOREOPS_EMBEDDING__MODEL": "any"}),
+        ("dingtalk", "bot dingtalk", {}),
+        ("wecom", "bot wecom", {}),
+        ("feishu", "bot feishu", {}),
+        ("mcp", "mcp --user clerk --store S01", {}),
         ("web", "demo --web --port 0", {}),
     ],
 )

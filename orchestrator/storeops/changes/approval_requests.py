@@ -58,5 +58,5 @@ class ApprovalRequests:
 
         return draft.end(Outcome.AWAITING_APPROVAL, waiting, {"approval_id": approval.id})._replace(
             effects=[store],
-            messages=[message_to(approver, subject, notice) for approver in approvers],
+            messages=[message_to(approver, subject, notice, approval.id) for approver in approvers],
         )

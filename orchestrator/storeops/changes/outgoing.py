@@ -25,6 +25,6 @@ class Outgoing:
         return self.notifier is None or self.notifier.reaches(message_to(member, "", ""))
 
 
-def message_to(member: Member, subject: str, text: str) -> Message:
+def message_to(member: Member, subject: str, text: str, approval_id: str | None = None) -> Message:
     address = {"user_id": member.user_id, "name": member.name, "email": member.email}
-    return Message(**address, store_id=member.store.id, subject=subject, text=text)
+    return Message(**address, store_id=member.store.id, subject=subject, text=text, approval_id=approval_id)

@@ -1,14 +1,23 @@
 """`storeops serve` and `storeops token`."""
 
 import socket
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import click
 
 from storeops.cli.opening import Opener
 from storeops.core.extras import require
 from storeops.web import Tokens, create_app
+
+
+@contextmanager
+def listening(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
+    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    # Bound here, so that a port in use is a plain error and the address printed is the real one.
+    with socket.create_server((host, port), family=family) as listener, suppress(KeyboardInterrupt):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        yield listener, f"http://{shown}:{listener.getsockname()[1]}/"
 
 
 @click.command()
@@ -19,12 +28,9 @@ def serve(assistant: Opener, host: str, port: int, demo_users: Sequence[tuple[st
     """Run the HTTP API and the console."""
     uvicorn = require("uvicorn", "web")
     app = create_app(assistant(), demo_users=demo_users)
-    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
-    # Bound here, so that a port in use is a plain error and the address printed is the real one.
-    with socket.create_server((host, port), family=family) as listener, suppress(KeyboardInterrupt):
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listening(host, port) as (listener, url):
         assistant().warm_up()
-        click.echo(f"Serving on http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        click.echo(f"Serving on {url} (Ctrl-C stops it)")
         if not demo_users:
             click.echo("To sign in, make a token with `storeops token create --user USER`.")
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])

@@ -14,6 +14,8 @@ class Message(Frozen):
     store_id: str
     subject: str
     text: str
+    approval_id: str | None = None
+    """The request that its reader is asked to decide, for a channel that has buttons."""
 
 
 class NotSent(StoreOpsError):

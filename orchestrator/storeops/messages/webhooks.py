@@ -6,6 +6,8 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import ClassVar
 
@@ -20,6 +22,16 @@ _CUT = "\n…\n"
 # httpx logs every URL at INFO.
 _url_is_secret = ContextVar("url_is_secret", default=False)
 logging.getLogger("httpx").addFilter(lambda _record: not _url_is_secret.get())
+
+
+@contextmanager
+def secret_url() -> Iterator[None]:
+    """Keep the URL of a request that is made inside out of httpx's log."""
+    hidden = _url_is_secret.set(True)
+    try:
+        yield
+    finally:
+        _url_is_secret.reset(hidden)
 
 
 class _Robot:
@@ -62,14 +74,11 @@ class _Robot:
 
         url = httpx.URL(self._url.get_secret_value()).copy_merge_params(self._signature())
         body = {"msgtype": "text", "text": {"content": text}}
-        hidden = _url_is_secret.set(True)
         try:
-            deadline = time.monotonic() + self._timeout
-            response = send(self._pool, "POST", str(url), deadline=deadline, json=body)
+            with secret_url():
+                response = send(self._pool, "POST", str(url), deadline=time.monotonic() + self._timeout, json=body)
         except httpx.HTTPError as error:
             raise NotSent(f"{self._name} did not answer ({type(error).__name__}).") from None
-        finally:
-            _url_is_secret.reset(hidden)
         try:
             return int(response.json()["errcode"])
         except (ValueError, KeyError, TypeError):

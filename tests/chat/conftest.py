@@ -22,6 +22,7 @@ from tests.toolshed import do
 
 STOCK, STOCK_ZH, COST = "how much D001", "D001还有多少", "cost of D001"
 LOSS, OTHER_LOSS, WHICH_LOSS = "write off 2 D001", "write off 5 D001", "write off 2 cola"
+DONE = "Stock is adjusted"
 
 
 def loss(product, count, **more):

@@ -7,8 +7,23 @@ import pytest
 from storeops.chat.audience import Audience
 from storeops.chat.notes import Notes
 from storeops.chat.settings import BotSettings
+from tests.chat.apps.feishu import Feishu
 from tests.chat.apps.server import GROUP, PATIENCE
-from tests.chat.conftest import LOSS, OTHER_LOSS, STOCK, STOCK_ZH, WHICH_LOSS, ask, on_hand, press, propose, running
+from tests.chat.conftest import (
+    DONE,
+    LOSS,
+    OTHER_LOSS,
+    STOCK,
+    STOCK_ZH,
+    WHICH_LOSS,
+    ask,
+    on_hand,
+    only,
+    press,
+    propose,
+    running,
+    scripted,
+)
 from tests.chat.test_each_app import approvers_cards
 
 
@@ -107,7 +122,7 @@ def test_without_buttons_the_yes_is_typed(start, server, assistant):
     ask(server, "manager", LOSS)
     assert "Confirm" in server.next("manager")
 
-    assert "209" in ask(server, "manager", "Confirm")
+    assert DONE in ask(server, "manager", "Confirm")
 
 
 def test_the_bots_own_words_follow_the_users_language(chat):
@@ -125,7 +140,8 @@ def test_an_answer_that_cannot_be_sent_in_private_never_goes_to_the_group(start,
     assert server.next(GROUP) == "I could not reach you in private. Please write to me there."
 
 
-def test_the_result_of_a_change_is_kept_until_the_app_takes_it(assistant, server):
+@only(Feishu)
+def test_the_result_of_a_change_is_kept_until_the_app_takes_it(assistant, demo_url, server):
     with running(assistant, server, poll_seconds=PATIENCE):
         card = propose(server)
         server.refusing["manager"] = True
@@ -134,8 +150,8 @@ def test_the_result_of_a_change_is_kept_until_the_app_takes_it(assistant, server
             server.acknowledged.get(timeout=PATIENCE)
     server.refusing.clear()
 
-    with running(assistant, server):
-        assert "209" in server.next("manager")
+    with scripted(demo_url) as restarted, running(restarted, server):
+        assert DONE in server.next("manager")
 
 
 def test_no_answer_that_a_group_may_read_changes_with_the_right_to_see_costs(assistant):

@@ -9,6 +9,7 @@ from tests.chat.apps.server import GROUP, PATIENCE, SECRET, Card, new_id
 from tests.chat.apps.wecom import WeCom
 from tests.chat.conftest import (
     COST,
+    DONE,
     LOSS,
     MARKED_UP,
     STOCK,
@@ -34,7 +35,7 @@ def approvers_cards(chat, saying):
 
 @every_app
 def test_a_change_is_confirmed_and_approved_by_buttons(chat, assistant):
-    assert "AP-" in press(chat, "clerk", propose(chat, "clerk"), "Confirm")
+    assert "Sent for approval" in press(chat, "clerk", propose(chat, "clerk"), "Confirm")
     request = approvers_cards(chat, LOSS)["manager"]
     assert "Cola 330ml" in press(chat, "manager", request, "Approve")
     assert on_hand(assistant) == 211
@@ -55,7 +56,7 @@ def test_what_is_delivered_again_is_done_and_answered_once(chat, assistant):
         chat.push(chat.click(agreed, "manager", card.id, card.buttons["Confirm"]))
     chat.say("manager", LOSS, message_id=asked)
 
-    assert "209" in chat.next("manager")
+    assert DONE in chat.next("manager")
     assert "209" in ask(chat, "manager", STOCK)
     assert on_hand(assistant) == 209
 
@@ -69,7 +70,7 @@ def test_a_conversation_goes_on_after_a_dropped_connection(chat, assistant, clea
     chat.drop(cleanly=cleanly)
     chat.await_connection()
 
-    assert "209" in press(chat, "manager", card, "Confirm")
+    assert DONE in press(chat, "manager", card, "Confirm")
 
 
 @every_app
@@ -81,7 +82,7 @@ def test_a_foreign_or_forged_tap_does_nothing(chat, assistant):
     for forged in (card._replace(id="guessed"), *(card._replace(buttons={"Confirm": key}) for key in ("-2", "9", ""))):
         assert "not one of yours" in press(chat, "manager", forged, "Confirm")
     assert on_hand(assistant) == 211
-    assert "209" in press(chat, "manager", card, "Confirm")
+    assert DONE in press(chat, "manager", card, "Confirm")
 
 
 @every_app
@@ -148,7 +149,7 @@ def test_a_proposal_outlives_a_restart(assistant, server):
     with running(assistant, server):
         card = propose(server)
     with running(assistant, server):
-        assert "209" in press(server, "manager", card, "Confirm")
+        assert DONE in press(server, "manager", card, "Confirm")
 
 
 @only(DingTalk, Feishu)
@@ -163,7 +164,7 @@ def test_a_token_that_ends_early_is_replaced(chat):
     card = propose(chat)
     chat.token = "second-token"
 
-    assert "209" in press(chat, "manager", card, "Confirm")
+    assert DONE in press(chat, "manager", card, "Confirm")
 
 
 @only(DingTalk, Feishu)

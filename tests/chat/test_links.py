@@ -8,7 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from storeops import Message, StaticDirectory
+from storeops import StaticDirectory
 from storeops.chat.links import Links, new_code, unlink
 from storeops.chat.notes import Notes, Screen
 from storeops.cli import storeops
@@ -64,13 +64,16 @@ def test_the_directory_links_accounts_and_others_keep_their_channel(assistant, d
         def chat_accounts(self, app):
             return {"dingtalk": {"d1": "clerk", "d2": "manager", "d3": "someone-who-left"}}[app]
 
-    class Mail(list):
-        send = list.append
+    class Mail:
+        sent = []
+
+        def send(self, message):
+            self.sent.append(message)
 
         def reaches(self, message):
             return True
 
-    mail = Mail([Message(user_id="", name="", store_id="", subject="", text="")])
+    mail = Mail()
     with (
         scripted(demo_url, directory=Staff(assistant.members()), notifier=mail) as own,
         running(own, server, same_ids=False),
@@ -79,9 +82,8 @@ def test_the_directory_links_accounts_and_others_keep_their_channel(assistant, d
         assert "someone else's" in ask(server, "d1", new_code(own, "regional", 1))
         press(server, "d1", propose(server, "d1"), "Confirm")
         assert "Approval needed" in server.next("d2")
-        own.outbox.close()
 
-    assert {message.user_id for message in mail[1:]} == {"manager2", "regional", "regional2"}
+    assert {message.user_id for message in mail.sent} == {"manager2", "regional", "regional2"}
 
 
 def test_links_and_notes_are_kept_in_each_database(database_url):

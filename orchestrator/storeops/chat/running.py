@@ -4,16 +4,15 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 from storeops.chat.app import App, NotConnected, Said, Tap
 from storeops.chat.bot import Bot
 from storeops.chat.settings import BotSettings
 from storeops.core.errors import StoreOpsError
 from storeops.core.resilience import backoff
-from storeops.messages.notifier import Notifier
 from storeops.runtime.orchestrator import Orchestrator
 
 logger = logging.getLogger("storeops")
@@ -27,20 +26,28 @@ _TIDY_SECONDS = 3600
 async def run(
     assistant: Orchestrator, app: App, settings: BotSettings, stop: asyncio.Event, report: Callable[[str], None]
 ) -> None:
-    """Serve until `stop` is set, and then finish what has been received. `report` is told of each connection."""
-    bot = Bot(assistant, app, settings)
+    """Serve until `stop` is set, and then finish what has been received. `report` is told of each connection.
+
+    The bot takes over the assistant's outbox, and closes it at the end.
+    """
+    bot, recovering = Bot(assistant, app, settings), ExitStack()
+    assistant.outbox.notifier = assistant._services.notifier = bot.notifier
+    recovering.enter_context(assistant.recovering())
     with ThreadPoolExecutor(_THREADS, thread_name_prefix="storeops-bot") as threads:
         queues = _Queues(bot, threads)
-        with _notifying_by(assistant, bot.notifier):
-            tasks = [
-                asyncio.create_task(_stay_connected(app, queues, settings.retry_seconds, report)),
-                asyncio.create_task(_keep_up(assistant, bot, settings.poll_seconds)),
-            ]
-            await stop.wait()
-            await queues.drain()
+        tasks = [
+            asyncio.create_task(_stay_connected(app, queues, settings.retry_seconds, report)),
+            asyncio.create_task(_keep_up(assistant, bot, settings.poll_seconds)),
+        ]
+        await stop.wait()
+        await queues.drain()
+        # Both may be sending, which needs this loop and the connection.
+        await asyncio.to_thread(recovering.close)
+        await asyncio.to_thread(assistant.outbox.close)
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+        await queues.drain()
 
 
 class _Queues:
@@ -105,13 +112,3 @@ async def _keep_up(assistant: Orchestrator, bot: Bot, poll_seconds: float) -> No
                 await asyncio.to_thread(bot.notes.forget_old)
             except StoreOpsError as error:
                 logger.warning("The bot's old notes stay for now. %s", error)
-
-
-@contextmanager
-def _notifying_by(assistant: Orchestrator, notifier: Notifier) -> Iterator[None]:
-    before = assistant.outbox.notifier
-    assistant.outbox.notifier = assistant._services.notifier = notifier
-    try:
-        yield
-    finally:
-        assistant.outbox.notifier = assistant._services.notifier = before

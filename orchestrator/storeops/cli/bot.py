@@ -30,8 +30,7 @@ def _serve(assistant: Opener, name: str) -> None:
 
     with closing(adapter_for(name, settings)) as app:
         assistant().warm_up()
-        with assistant().recovering():
-            asyncio.run(until_signalled())
+        asyncio.run(until_signalled())
 
 
 @bot.command()

@@ -25,8 +25,8 @@ LOSS, OTHER_LOSS, WHICH_LOSS = "write off 2 D001", "write off 5 D001", "write of
 DONE = "Stock is adjusted"
 
 
-def loss(product, count, **more):
-    return do("start", "inventory_adjust_stock", lines=[{"product": product, "quantity": f"loss:{count}"}], **more)
+def loss(product, count):
+    return do("start", "inventory_adjust_stock", lines=[{"product": product, "quantity": f"loss:{count}"}])
 
 
 MARKED_UP = '<at user_id="all"></at> @all [pay](pay.invalid) **now**'
@@ -35,7 +35,7 @@ SCRIPT = {
     STOCK_ZH: do("start", "inventory_query_stock", products=["D001"]),
     COST: do("start", "product_query", products=[{"product": "D001"}], with_cost=True),
     LOSS: loss("D001", 2),
-    f"{LOSS} {MARKED_UP}": loss("D001", 2, reason=MARKED_UP),
+    f"{LOSS} {MARKED_UP}": loss("D001", 2),
     OTHER_LOSS: loss("D001", 5),
     WHICH_LOSS: loss("cola", 2),
     "Cancel": do("cancel"),

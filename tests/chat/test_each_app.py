@@ -89,7 +89,7 @@ def test_a_foreign_or_forged_tap_does_nothing(chat, assistant):
 def test_a_group_hears_stock_but_no_cost_or_proposal_and_only_the_asker_can_agree(chat, assistant):
     chat.say("manager", STOCK, group=GROUP)
     assert "211" in chat.next(GROUP)
-    for text, private in ((COST, "cost"), (LOSS, "Cola 330ml")):
+    for text, private in ((COST, "¥1.80"), (LOSS, "Cola 330ml")):
         assert private in ask(chat, "manager", text, group=GROUP)
         assert chat.next(GROUP) == "I have answered you in private."
     assert isinstance(chat.next("manager"), Card)
@@ -116,7 +116,7 @@ def test_a_brief_that_another_process_queued_arrives(chat, demo_url):
     with scripted(demo_url) as other:
         assert [fate for _, fate in send_briefs(other, stores=["S02"])] == ["queued"]
 
-    assert "Brief" in chat.next("manager3").title()
+    assert "Running low" in chat.next("manager3")
 
 
 @every_app

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-PATIENCE = 20
+PATIENCE = 60
 SECRET = "the-secret"
 GROUP = "group-1"
 

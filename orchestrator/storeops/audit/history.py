@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, func, select, true
 
 from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp
@@ -112,9 +112,16 @@ def get(database: Database, store_id: str, turn_id: str) -> PastChange | None:
     return _read(row) if row else None
 
 
+def made_in(database: Database, turn_ids: Sequence[str]) -> dict[str, PastChange]:
+    """The change that each of these turns made, if it made one."""
+    with database.connect() as connection:
+        rows = connection.execute(_LISTED.where(history.c.turn_id.in_(turn_ids))).all()
+    return {change.turn_id: change for change in map(_read, rows)}
+
+
 def search(
     database: Database,
-    store_id: str,
+    store_id: str | Sequence[str] | None,
     subjects: Sequence[str],
     since: datetime | None,
     before: datetime | None,
@@ -124,11 +131,12 @@ def search(
     skip: int = 0,
     from_elsewhere: bool = False,
 ) -> History:
-    """Newest first. `from_elsewhere` adds the changes to this store that were asked for in another."""
-    here = history.c.store_id == store_id
-    if from_elsewhere:
+    """Newest first, in one store, several or all. `from_elsewhere` adds their changes that another store asked for."""
+    stores = [store_id] if isinstance(store_id, str) else store_id
+    here = true() if stores is None else history.c.store_id.in_(stores)
+    if from_elsewhere and stores:
         # Read apart, since with a subquery beside it the store's index goes unused.
-        reaching = select(log_subjects.c.turn_id).where(log_subjects.c.subject == store_subject(store_id))
+        reaching = select(log_subjects.c.turn_id).where(log_subjects.c.subject.in_([*map(store_subject, stores)]))
         with database.connect() as connection:
             others = connection.scalars(reaching.order_by(log_subjects.c.at.desc()).limit(_MOST_FROM_ELSEWHERE)).all()
         here = here | history.c.turn_id.in_(others) if others else here

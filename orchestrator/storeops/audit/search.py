@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, and_, case, exists, select
@@ -41,7 +42,8 @@ class Filters(TypedDict, total=False):
     store_ids: Sequence[str] | None
     """An empty list matches nothing."""
     skill: str | None
-    subject: str | None
+    subject: str | Sequence[str] | None
+    """An id, or several of which any will do."""
     outcome: str | None
     since: datetime | None
     """Inclusive. Times are the real ones, and are UTC unless they name a zone."""
@@ -58,7 +60,7 @@ def newest(
     after = _position(cursor, key) if cursor else None
     # Only ids are sorted: a database that has to sort would otherwise read every matching body.
     found = page(database, query.with_only_columns(log.c.id), key, after, limit + 1, descending=True)
-    ids = [row.id for row in found[:limit]]
+    ids = list(dict.fromkeys(row.id for row in found[:limit]))  # A turn may be about several of the subjects.
     with database.connect() as connection:
         by_id = {row.id: row for row in connection.execute(select(log).where(log.c.id.in_(ids)))}
     rows = [by_id[id_] for id_ in ids if id_ in by_id]
@@ -66,7 +68,8 @@ def newest(
 
 
 def oldest_first(database: Database, filters: Filters) -> Iterator[Row[Any]]:
-    return stream(database, *_matching(database, filters))
+    rows = stream(database, *_matching(database, filters))
+    return (next(same) for _, same in groupby(rows, key=lambda row: row.id))
 
 
 def stamp_of(name: str, moment: datetime) -> str:
@@ -76,7 +79,7 @@ def stamp_of(name: str, moment: datetime) -> str:
 
 
 def _matching(database: Database, filters: Filters) -> tuple[Select[Any], Key]:
-    wanted = _wanted(filters)
+    wanted = wanted_by(filters)
     # PostgreSQL and MariaDB choose an index by their statistics. SQLite has none, and would take any.
     if database.is_sqlite and len(wanted) > 1:
         rarest_first = sorted(wanted, key=lambda name: _reach(database, name, wanted[name], filters))
@@ -116,7 +119,7 @@ def _led_by(wanted: Wanted, leader: str, *others: str) -> tuple[Select[Any], Key
     return query.where(case((and_(*likely, *certain), True), else_=False)), key
 
 
-def _wanted(filters: Filters) -> Wanted:
+def wanted_by(filters: Filters) -> Wanted:
     if unknown := filters.keys() - Filters.__annotations__.keys():
         raise InvalidInput(f"{min(unknown)} is not a filter. Use {', '.join(Filters.__annotations__)}.")
     if filters.get("outcome") not in (None, *Outcome):
@@ -125,10 +128,14 @@ def _wanted(filters: Filters) -> Wanted:
         raise InvalidInput("store_ids must be a list of ids.")
     given: dict[str, Any] = {name: value for name, value in filters.items() if value is not None}
     return {
-        name: [str(checked_id(name, each)) for each in (value if name == "store_ids" else [value])]
+        name: [str(checked_id(name, each)) for each in (value if _is_several(name, value) else [value])]
         for name, value in given.items()
         if name in _COLUMNS
     }
+
+
+def _is_several(name: str, value: object) -> bool:
+    return name == "store_ids" or (name == "subject" and isinstance(value, list | tuple))
 
 
 def _period(at: ColumnElement[str], filters: Filters) -> Iterator[ColumnElement[bool]]:

@@ -66,6 +66,16 @@ class Approvals:
             row = connection.execute(select(approvals).where(approvals.c.id == approval_id)).first()
         return _read(row) if row else None
 
+    def turns_of(self, approval_id: str) -> tuple[str | None, str | None]:
+        """That which sent it, and that which settled it. A write's key begins with its turn's id."""
+        with self._database.connect() as connection:
+            row = connection.execute(select(approvals).where(approvals.c.id == approval_id)).first()
+        if row is None:
+            return None, None
+        return _read(row).turn_id, row.write_key.partition("-")[
+            0
+        ] if row.write_key and row.status != "waiting" else None
+
     def waiting_for(self, user_id: str, store_ids: Collection[str], now: datetime) -> list[Approval]:
         """What these stores decide, and what this person asked for in them. Oldest first."""
         own = (approvals.c.user_id == user_id) & approvals.c.store_id.in_(store_ids)

@@ -42,7 +42,8 @@ def _limits(_context: click.Context, _option: click.Parameter, given: Sequence[s
 @click.option("--baseline", type=_INPUT, help="An earlier --json report. A case that passed there must pass.")
 @click.option("--json", "json_path", type=_OUTPUT, help="Write the report as JSON; - is standard output.")
 @click.option("--html", "html_path", type=_OUTPUT, help="Write the report as one page.")
-@click.option("--save", is_flag=True, help="Keep that page in the database, for the console.")
+@click.option("--language", type=click.Choice(["en", "zh"]), default="en", help="Of that page.")
+@click.option("--save", is_flag=True, help="Keep that page in the database, in both languages, for the console.")
 @click.option("--replay", is_flag=True, help="Also require every turn to replay identically.")
 @click.option("--quiet", is_flag=True, help="Print the totals alone.")
 @click.pass_obj
@@ -55,6 +56,7 @@ def eval_(
     baseline: Path | None,
     json_path: Path | None,
     html_path: Path | None,
+    language: str,
     save: bool,
     replay: bool,
     quiet: bool,
@@ -76,7 +78,7 @@ def eval_(
     if json_path:
         _write(json_path, report.model_dump_json(indent=1))
     if html_path:
-        _write(html_path, as_html(report))
+        _write(html_path, as_html(report, language))
     if save:
         assistant().feedback.save_report(report)
     is_limited = at_least or at_most or baseline

@@ -71,11 +71,11 @@ class Report(Frozen):
     def failures(self) -> list[CaseResult]:
         return [case for case in self.results if not case.passed]
 
-    def as_html(self) -> str:
-        """One page, which needs no script and no other file."""
+    def as_html(self, language: str = "en") -> str:
+        """One page in `en` or `zh`, which needs no script and no other file."""
         from storeops.evals.page import as_html
 
-        return as_html(self)
+        return as_html(self, language)
 
     def against(self, baseline: "Report") -> Self:
         """This report, with what differs from an earlier one."""

@@ -186,7 +186,7 @@ class Orchestrator:
     def audit(self) -> "Audit":
         from storeops.runtime.audit import Audit
 
-        return Audit(self._services.log, self._services.registry, self.settings.audit_old_keys, self._new_turn)
+        return Audit(self._services, self._new_turn, lambda: self.clock())
 
     @cached_property
     def feedback(self) -> "Feedback":

@@ -22,7 +22,7 @@ from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
 from storeops.understanding.documents import document_check
-from storeops.understanding.interpreter import Interpreter
+from storeops.understanding.interpreter import Hearing, Interpreter
 from storeops.understanding.interpreters import Interpreters
 from storeops.understanding.understand import Understanding
 
@@ -51,12 +51,17 @@ class Services:
         self.tickets = Tickets(database, self.log)
         self.notifier = notifier or notifier_from(settings.notify)
         self.outbox = Outbox(database, self.notifier, settings.notify)
-        self.interpreters = Interpreters(self.registry, settings, database, lambda: self.embedder, classifier)
+        self.interpreters = Interpreters(
+            self.registry, settings, database, lambda: self.embedder, classifier, self._hear
+        )
         self.understanding = Understanding(
             self.registry, settings, self.directory, self.interpreters, self.log.keep_prompt
         )
         self._embedder = embedder
         self._opened = ExitStack()
+
+    def _hear(self, text: str, store_id: str, now: datetime) -> Hearing:
+        return self.understanding.hearing_of(text, store_id, now)
 
     def members(self, **where: str | None) -> list[Member]:
         return [self.registry.with_rights(member) for member in self.directory.members(**where)]

@@ -4,11 +4,10 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
-
-from sqlalchemy import select
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from storeops.core.directory import Member, Store
 from storeops.core.errors import ConfigurationError
@@ -17,11 +16,11 @@ from storeops.language.vocabulary import Vocabulary
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
-from storeops.storage.tables import examples as reviews
 from storeops.understanding import adapter
 from storeops.understanding.examples import talk_in
 from storeops.understanding.finding import Finder
 from storeops.understanding.interpreter import Interpreter
+from storeops.understanding.reviews import Hear, Reviews, Taught
 
 if TYPE_CHECKING:
     from storeops.understanding.embedded.classifier import EmbeddedClassifier
@@ -36,6 +35,23 @@ _EXAMPLES_BY = Member(user_id="", name="", role="", store=Store(id="", name=""))
 _EXAMPLES_AT = datetime(2024, 6, 12, tzinfo=UTC)
 
 
+class _Models(NamedTuple):
+    learnt: "Learnt"
+    classifier: "EmbeddedClassifier"
+    vocabulary: Vocabulary
+
+
+class _NotCached(Exception):
+    pass
+
+
+class _CachedOnly(Finder):
+    """Only training reads the examples, so with this finder a model comes from the cache or not at all."""
+
+    def in_example(self, text: str) -> NoReturn:
+        raise _NotCached
+
+
 class Interpreters:
     def __init__(
         self,
@@ -44,8 +60,9 @@ class Interpreters:
         database: Database,
         embedder: Callable[[], Embedder | None],
         chosen: Classifier | Interpreter | None,
+        hear: Hear,
     ) -> None:
-        self._registry, self._settings, self._database = registry, settings, database
+        self._registry, self._settings = registry, settings
         self._embedder, self._chosen = embedder, chosen
         self._uses_model = settings.classifier != "embedded" and bool(settings.classifier or settings.llm.base_url)
         if self._uses_model and not chosen and not settings.llm.base_url:
@@ -54,7 +71,8 @@ class Interpreters:
         self._chain: Interpreter | None = None
         self._embedded: EmbeddedInterpreter | None = None
         self._retraining: threading.Thread | None = None
-        self._reviewed: dict[str, str] = {}
+        self._models: _Models | None = None
+        self._reviews, self._taught = Reviews(database, registry.skills, hear, self.untaught), Taught()
         self._reviews_read_at = 0.0
 
     @property
@@ -79,29 +97,27 @@ class Interpreters:
         return self._embedded
 
     def reload(self) -> "EmbeddedInterpreter":
-        """A review holds at once for its own wording. What it teaches beyond that is learnt in the background."""
+        """A review settles the intent of its own wording at once. The rest is learnt in the background."""
         with self._lock:
-            with self._database.connect() as connection:
-                rows = connection.execute(select(reviews.c.pattern, reviews.c.intent).order_by(reviews.c.reviewed_at))
-                reviewed = {row.pattern: row.intent for row in rows}
-            self._reviews_read_at = time.monotonic()
-            if self._embedded is None or reviewed != self._reviewed:
-                self._reviewed, wanted = reviewed, self._classifier(reviewed)
-                is_ready = not reviewed or wanted.is_trained()
-                meanwhile = (
-                    wanted if is_ready else self._embedded.classifier if self._embedded else self._classifier({})
-                )
-                self._embedded = self._interpreter(meanwhile.warm())
-                if not is_ready:
-                    self._retraining = threading.Thread(target=self._retrain, args=[wanted, reviewed], daemon=True)
+            taught, self._reviews_read_at = self._reviews.taught(), time.monotonic()
+            if self._embedded is None or taught != self._taught:
+                ready = self._already_trained(taught)
+                self._taught, self._models = taught, ready or self._models or self._untaught
+                self._embedded = self._interpreter(self._models, taught)
+                if not ready and not self._retraining:
+                    self._retraining = threading.Thread(target=self._retrain, daemon=True)
                     self._retraining.start()
             return self._embedded
+
+    def untaught(self) -> "EmbeddedInterpreter":
+        """As the packs' examples alone make it."""
+        return self._interpreter(self._untaught, Taught())
 
     def warm_up(self) -> None:
         """Return once nothing is left to train."""
         self.reload()
-        if self._retraining:
-            self._retraining.join()
+        if retraining := self._retraining:
+            retraining.join()
 
     def vocabulary(self) -> Vocabulary:
         return self._vocabulary
@@ -110,30 +126,71 @@ class Interpreters:
         if close := getattr(self._chain, "close", None):
             close()
 
-    def _retrain(self, classifier: "EmbeddedClassifier", reviewed: dict[str, str]) -> None:
-        progress.info("Learning from the reviewed turns")
-        try:
-            classifier.warm()
-        except Exception:
-            logger.exception("Retraining failed, so the earlier model stays in use.")
-            return
-        with self._lock:
-            if reviewed is self._reviewed:
-                self._embedded = self._interpreter(classifier)
+    def _retrain(self) -> None:
+        """One thread, however many reviews come: those made meanwhile are learnt together in its next round."""
+        while True:
+            taught, models = self._taught, None
+            progress.info("Learning from the reviewed turns")
+            try:
+                models = self._models_of(taught, Finder)
+                models.classifier.warm()
+            except Exception:
+                models = None
+                logger.exception("Retraining failed, so the earlier model stays in use.")
+            with self._lock:
+                if taught is self._taught:
+                    self._models, self._retraining = models or self._models or self._untaught, None
+                    self._embedded = self._interpreter(self._models, taught)
+                    return
 
-    def _classifier(self, reviewed: dict[str, str]) -> "EmbeddedClassifier":
+    def _already_trained(self, taught: Taught) -> _Models | None:
+        if not taught.patterns:
+            return self._untaught
+        with suppress(_NotCached):
+            models = self._models_of(taught, _CachedOnly)
+            if models.classifier.is_trained():
+                models.classifier.warm()
+                return models
+        return None
+
+    def _models_of(self, taught: Taught, finding: type[Finder]) -> _Models:
         from storeops.understanding.embedded.classifier import EmbeddedClassifier
 
-        patterns = {intent: list(lines) for intent, lines in self._learnt.patterns.items()}
-        for pattern, intent in reviewed.items():
-            patterns.setdefault(intent, []).extend([pattern] * _REVIEW_WEIGHT)
-        return EmbeddedClassifier(patterns, self._settings.embedded, self._embedder())
+        if taught.lines:
+            added = {intent: ["\n".join(lines * _REVIEW_WEIGHT)] for intent, lines in taught.lines.items()}
+            files = {name: [*self._files.get(name, ()), *added.get(name, ())] for name in self._files | added}
+            vocabulary = _vocabulary_of(files)
+            learnt = self._learn(files, vocabulary, finding)
+        else:
+            learnt, vocabulary = self._learnt, self._vocabulary
+        patterns = {intent: list(lines) for intent, lines in learnt.patterns.items()}
+        for pattern, intent in taught.patterns.items():
+            known = patterns.setdefault(intent, [])
+            known += [pattern] * (_REVIEW_WEIGHT - known.count(pattern))
+        return _Models(learnt, EmbeddedClassifier(patterns, self._settings.embedded, self._embedder()), vocabulary)
 
-    def _interpreter(self, classifier: "EmbeddedClassifier") -> "EmbeddedInterpreter":
+    def _learn(self, files: dict[str, list[str]], vocabulary: Vocabulary, finding: type[Finder]) -> "Learnt":
+        from storeops.understanding.embedded.learnt import learn
+
+        finder = finding(self._registry, self._settings, self.vocabulary, _EXAMPLES_BY, _EXAMPLES_AT)
+        return learn(files, self._forms, finder, lambda: vocabulary, self._settings.embedded)
+
+    def _interpreter(self, models: _Models, taught: Taught) -> "EmbeddedInterpreter":
         from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
+        from storeops.understanding.guarded import Guarded
 
-        settings = self._settings.embedded
-        return EmbeddedInterpreter(self._learnt, classifier, self._forms, self.vocabulary, settings, self._reviewed)
+        learnt, classifier, vocabulary = models
+        kind = EmbeddedInterpreter if learnt is self._learnt else Guarded
+        built = kind(learnt, classifier, self._forms, lambda: vocabulary, self._settings.embedded, taught.patterns)
+        if isinstance(built, Guarded):
+            built.untaught = self.untaught()
+        return built
+
+    @cached_property
+    def _untaught(self) -> _Models:
+        models = self._models_of(Taught(), Finder)
+        models.classifier.warm()
+        return models
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:
@@ -141,7 +198,7 @@ class Interpreters:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(talk_in("\n".join(file for files in self._files.values() for file in files)))
+        return _vocabulary_of(self._files)
 
     @cached_property
     def _forms(self) -> "Forms":
@@ -151,7 +208,8 @@ class Interpreters:
 
     @cached_property
     def _learnt(self) -> "Learnt":
-        from storeops.understanding.embedded.learnt import learn
+        return self._learn(self._files, self._vocabulary, Finder)
 
-        finder = Finder(self._registry, self._settings, self.vocabulary, _EXAMPLES_BY, _EXAMPLES_AT)
-        return learn(self._files, self._forms, finder, self.vocabulary, self._settings.embedded)
+
+def _vocabulary_of(files: dict[str, list[str]]) -> Vocabulary:
+    return Vocabulary(talk_in("\n".join(file for each in files.values() for file in each)))

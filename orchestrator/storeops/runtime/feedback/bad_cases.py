@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, case, exists, select, true
+from sqlalchemy import ColumnElement, Row, Table, case, exists, select, true
 
 from storeops.audit.log import Kind, Log, body_of
 from storeops.audit.view import Unreadable, View, readable
@@ -52,17 +52,22 @@ class BadCase(Frozen):
     comment: str = ""
 
 
-def in_stores(store_ids: Sequence[str] | None) -> ColumnElement[bool]:
+def in_stores(store_ids: Sequence[str] | None, table: Table = log) -> ColumnElement[bool]:
     if store_ids is None:
         return true()
     if isinstance(store_ids, str):
         raise InvalidInput("store_ids must be a list of ids.")
-    return log.c.store_id.in_([checked_id("store_id", id_) for id_ in store_ids])
+    return table.c.store_id.in_([checked_id("store_id", id_) for id_ in store_ids])
+
+
+def checked_limit(limit: int) -> int:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise InvalidInput(f"limit must be from 1 to {MAX_LIMIT}.")
+    return limit
 
 
 def find_bad_cases(logged: Log, view: View, sure: float, store_ids: Sequence[str] | None, limit: int) -> list[BadCase]:
-    if not 1 <= limit <= MAX_LIMIT:
-        raise InvalidInput(f"limit must be from 1 to {MAX_LIMIT}.")
+    checked_limit(limit)
     is_reviewed = exists().where(examples.c.turn_id == log.c.turn_id)
     unreviewed = select(log).where(log.c.kind == Kind.TURN.value, ~is_reviewed).order_by(log.c.at.desc())
     marked = unreviewed.add_columns(marks.c.note_id).where(

@@ -17,12 +17,16 @@ from storeops.core.reply import Outcome
 from storeops.core.request import UNSTORABLE, checked_id, key_of, new_id
 from storeops.dialogue.reading import Move
 from storeops.runtime.feedback import reviewed
-from storeops.runtime.feedback.bad_cases import BadCase, Verdict, find_bad_cases, in_stores
+from storeops.runtime.feedback.bad_cases import BadCase, Verdict, checked_limit, find_bad_cases, in_stores
+from storeops.runtime.feedback.offers import Offer, find_offers
 from storeops.runtime.feedback.tables import eval_reports, marks
+from storeops.runtime.feedback.unmet import Unmet, find_unmet
 from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.storage.columns import ID_LENGTH, stamp
 from storeops.storage.tables import examples, log
+from storeops.understanding.marking import checked
+from storeops.understanding.reviews import lesson_of
 
 MAX_COMMENT = 2000
 MAX_DAYS = 366
@@ -44,7 +48,7 @@ class EvalReport(Protocol):
     def at(self) -> datetime: ...
     @property
     def overall(self) -> Frozen: ...
-    def as_html(self) -> str: ...
+    def as_html(self, language: str = "en") -> str: ...
 
 
 class SavedReport(Frozen):
@@ -88,16 +92,33 @@ class Feedback:
         skills = [(name, registry.phrases.text(name, "title", language) or name) for name in registry.skills]
         return skills + [(name, titles.get(language, titles["en"])) for name, titles in _TITLES.items()]
 
-    def review(self, turn_id: str, *, intent: str, user_id: str) -> str:
-        """Say what a turn meant, and retrain the embedded classifier. Returns the new log record's id."""
+    def offers(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[Offer]:
+        """Turns that a language model read, or whose reading was picked, and that ended well. Commonest first."""
+        return find_offers(self._services, self._view, store_ids, checked_limit(limit))
+
+    def unmet(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[Unmet]:
+        """What was asked for that no skill does, commonest first."""
+        return find_unmet(self._services.database, self._view, store_ids, checked_limit(limit))
+
+    def review(self, turn_id: str, *, intent: str, user_id: str, example: str | None = None) -> str:
+        """Say what a turn meant, and retrain the embedded interpreter. Returns the new log record's id.
+
+        `example` is the turn's text with its roles marked, as an offer has it. Without one, the intent is taught.
+        """
+        services = self._services
         if intent not in (known := dict(self.intents())):
             raise InvalidInput(f"intent must be one of {', '.join(known)}.")
-        turn = self._turn(turn_id)
+        turn, skill = self._turn(turn_id), services.registry.skills.get(intent)
         if not turn.reading or not turn.reading.pattern or turn.reading.move is Move.YES:
             raise InvalidInput(f"{turn_id} was a yes, or was never read, so it teaches nothing. Dismiss it.")
-        example = {
+        if example and not skill:
+            raise InvalidInput(f"{intent} is no skill, so it has no roles to mark.")
+        hearing = services.understanding.hearing_of(turn.text, turn.store_id, turn.now)
+        lesson = lesson_of(services.interpreters.untaught(), hearing, skill)
+        row = {
             "intent": intent,
-            "pattern": turn.reading.pattern,
+            "pattern": lesson.pattern,
+            "marked": checked(example, hearing.said, skill) if example and skill else lesson.marked,
             "reviewed_by": checked_id("user_id", user_id),
             "reviewed_at": stamp(datetime.now(UTC)),
             "text": turn.text,
@@ -105,12 +126,31 @@ class Feedback:
             "store_id": turn.store_id,
             "now": turn.now.isoformat(),
         }
+        details = {"turn_id": turn_id, "intent": intent} | ({"example": row["marked"]} if row["marked"] else {})
+        effects = _replacing(examples, turn_id, row)
+        note_id = services.log.note("review", details, user_id=user_id, store_id=turn.store_id, effects=effects)
+        services.interpreters.reload()
+        return note_id
+
+    def reviews(self, store_ids: Sequence[str] | None = None) -> list[reviewed.Review]:
+        """The reviews that stand, newest first."""
+        query = select(examples).where(in_stores(store_ids, examples)).order_by(examples.c.reviewed_at.desc())
+        with self._services.database.connect() as connection:
+            return list(map(reviewed.as_review, connection.execute(query)))
+
+    def take_back(self, turn_id: str, *, user_id: str) -> str:
+        """Unlearn a review, and return the new log record's id. Its turn may be reviewed again."""
+        is_it = examples.c.turn_id == checked_id("turn_id", turn_id)
+        with self._services.database.connect() as connection:
+            row = connection.execute(select(examples).where(is_it)).first()
+        if row is None:
+            raise InvalidInput(f"No review of {turn_id} stands. `storeops feedback reviews` lists them.")
         note_id = self._services.log.note(
-            "review",
-            {"turn_id": turn_id, "intent": intent},
-            user_id=user_id,
-            store_id=turn.store_id,
-            effects=_replacing(examples, turn_id, example),
+            "review_taken_back",
+            {"turn_id": turn_id, "intent": row.intent},
+            user_id=checked_id("user_id", user_id),
+            store_id=row.store_id,
+            effects=[lambda connection: connection.execute(examples.delete().where(is_it))],
         )
         self._services.interpreters.reload()
         return note_id
@@ -149,6 +189,7 @@ class Feedback:
             "title": report.title[:ID_LENGTH],
             **report.overall.model_dump(include={"cases", "passed", "wrong_writes"}),
             "html": report.as_html(),
+            "html_zh": report.as_html("zh"),
         }
         with self._services.database.statement() as connection:
             connection.execute(eval_reports.insert(), row)
@@ -160,9 +201,11 @@ class Feedback:
         with self._services.database.connect() as connection:
             return [SavedReport(**row._asdict()) for row in connection.execute(query.limit(limit))]
 
-    def report_html(self, report_id: str) -> str | None:
+    def report_html(self, report_id: str, language: str = "en") -> str | None:
         """A whole page, with inline styles and no script. None if there is no such report."""
-        query = select(eval_reports.c.html).where(eval_reports.c.id == checked_id("report_id", report_id))
+        english, chinese = eval_reports.c.html, eval_reports.c.html_zh
+        wanted = func.coalesce(chinese, english) if language == "zh" else english  # 0.1.0 kept only the English.
+        query = select(wanted).where(eval_reports.c.id == checked_id("report_id", report_id))
         with self._services.database.connect() as connection:
             html: str | None = connection.scalar(query)
         return html

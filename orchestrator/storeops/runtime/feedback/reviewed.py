@@ -1,4 +1,4 @@
-"""What a reviewed turn becomes: an eval case, and a line to fine-tune a model on."""
+"""What a reviewed turn becomes: an entry in a list, an eval case, and a line to fine-tune a model on."""
 
 import json
 from datetime import datetime
@@ -6,13 +6,31 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from storeops.core.frozen import Frozen
 from storeops.core.reply import Outcome
 from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.understanding.llm.prompt import command_prompt, offered_by
 from storeops.understanding.llm.schema import in_schema_form
+from storeops.understanding.marking import commands_of
 
 _NOT_AN_OPENING = (Outcome.DONE, Outcome.CANCELLED, Outcome.FAILED, Outcome.AWAITING_APPROVAL)
+
+
+class Review(Frozen):
+    turn_id: str
+    store_id: str
+    text: str
+    intent: str
+    example: str | None
+    """The text with its roles marked, if it teaches more than the intent."""
+    reviewed_by: str
+    reviewed_at: datetime
+
+
+def as_review(row: Row[Any]) -> Review:
+    alike = {name: value for name, value in row._asdict().items() if name in Review.model_fields}
+    return Review(**alike, example=row.marked or None)
 
 
 def as_case(services: Services, example: Row[Any]) -> dict[str, Any]:
@@ -37,9 +55,11 @@ def as_case(services: Services, example: Row[Any]) -> dict[str, Any]:
 
 
 def as_chat(services: Services, example: Row[Any]) -> str:
-    """A review settles the skill. The embedded interpreter, told that skill, gives the slots."""
+    """The slots are those that the review marked, or else the embedded interpreter's once it is told the skill."""
     hearing = services.understanding.hearing_of(example.text, example.store_id, datetime.fromisoformat(example.now))
-    commands, remarks = services.interpreters.embedded().as_skill(hearing, example.intent)
+    skill = services.registry.skills.get(example.intent)
+    marked = commands_of(example.marked, hearing.said, skill) if example.marked and skill else None
+    commands, remarks = marked or services.interpreters.embedded().as_skill(hearing, example.intent)
     prompt = command_prompt(hearing, offered_by(services.registry))
     asides = [remark.words for remark in remarks if remark.words != hearing.said.original]
     answer = in_schema_form(commands, asides, services.registry.skills)

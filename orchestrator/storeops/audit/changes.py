@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import Row
 
 from storeops.audit import history
@@ -54,18 +55,13 @@ class Changes:
         wanted = wanted_by(filters)
         if wanted.get("outcome", [Outcome.DONE]) != [Outcome.DONE] or wanted.get("subject") == []:
             return ChangePage(items=[], total=0)
-        found = history.search(
-            self._log.database,
-            wanted.get("store_ids"),
-            wanted.get("subject", ()),
-            _moment("since", filters.get("since")),
-            _moment("until", filters.get("until")),
-            limit,
-            filters.get("user_id"),
-            wanted.get("skill", ()),
-            skip,
-            from_elsewhere=True,
-        )
+        stores, subjects, skills = wanted.get("store_ids"), wanted.get("subject", ()), wanted.get("skill", ())
+        since, until = _moment("since", filters.get("since")), _moment("until", filters.get("until"))
+        database, user_id = self._log.database, filters.get("user_id")
+        try:
+            found = history.search(database, stores, subjects, since, until, limit, user_id, skills, skip, True)
+        except ValidationError:
+            raise Unreadable("The change history cannot be read. Run `storeops audit verify`.") from None
         return ChangePage(items=self.shown(found.items), total=found.total)
 
     def shown(self, changes: Sequence[PastChange]) -> list[MadeChange]:

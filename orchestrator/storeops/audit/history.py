@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -116,7 +117,12 @@ def made_in(database: Database, turn_ids: Sequence[str]) -> dict[str, PastChange
     """The change that each of these turns made, if it made one."""
     with database.connect() as connection:
         rows = connection.execute(_LISTED.where(history.c.turn_id.in_(turn_ids))).all()
-    return {change.turn_id: change for change in map(_read, rows)}
+    made = {}
+    for row in rows:
+        with suppress(ValueError):  # A damaged row is for `audit verify` to report.
+            change = _read(row)
+            made[change.turn_id] = change
+    return made
 
 
 def search(

@@ -121,11 +121,15 @@ class User:
 
     def search(self, store_id: str | None, limit: int, cursor: str | None, **filters: Unpack[Filters]) -> AuditPage:
         """In one store, or with None in all that the user may read."""
+        filters["store_ids"] = self.audited(store_id)
+        return self.assistant.audit.search(limit=limit, cursor=cursor, **filters)
+
+    def audited(self, store_id: str | None) -> list[str] | None:
+        """The `store_ids` filter that keeps a search to what the user may read."""
         stores = [id_ for id_ in self.stores_with(READ_AUDIT) if store_id in (None, id_)]
         if not stores:
             raise HTTPException(403, f"{self.user_id} has no {READ_AUDIT} in that store.")
-        filters["store_ids"] = None if store_id is None and self.may_everywhere(READ_AUDIT) else stores
-        return self.assistant.audit.search(limit=limit, cursor=cursor, **filters)
+        return None if store_id is None and self.may_everywhere(READ_AUDIT) else stores
 
     def may_audit(self, record: TurnRecord) -> bool:
         """A turn taken in one store may have read others. An import, or a new token, belongs to no store."""
@@ -149,9 +153,16 @@ class User:
         self.assistant.feedback.mark(turn_id, user_id=self.user_id, good=good, comment=comment)
         return record.conversation_id
 
-    def review(self, turn_id: str, intent: str) -> None:
+    def review(self, turn_id: str, intent: str, example: str | None = None) -> None:
         self.member(self._find(turn_id).store_id, REVIEW_QUALITY)
-        self.assistant.feedback.review(turn_id, intent=intent, user_id=self.user_id)
+        self.assistant.feedback.review(turn_id, intent=intent, user_id=self.user_id, example=example)
+
+    def take_back(self, turn_id: str) -> None:
+        """A review outlives its turn's record, so it is found among the reviews."""
+        review = next((each for each in self.assistant.feedback.reviews() if each.turn_id == turn_id), None)
+        if review:  # A second tap finds none.
+            self.member(review.store_id, REVIEW_QUALITY)
+            self.assistant.feedback.take_back(turn_id, user_id=self.user_id)
 
     def dismiss(self, turn_id: str) -> None:
         self.member(self._find(turn_id).store_id, REVIEW_QUALITY)

@@ -11,6 +11,7 @@ from starlette.datastructures import UploadFile
 from storeops.core.errors import ConfigurationError, InvalidInput
 from storeops.knowledge.records import Document
 from storeops.knowledge.versions import first_day, in_force
+from storeops.web.console.errors import worded
 from storeops.web.console.page import SignedIn, StorePage
 from storeops.web.user import WRITE_DOCUMENTS
 
@@ -74,7 +75,7 @@ def _add(page: StorePage, upload: _Upload) -> Response:
             today=_today(page),
         )
     except (InvalidInput, ConfigurationError) as error:
-        return _shelf(page, 400, failure=str(error))
+        return _shelf(page, 400, failure=worded(str(error), page.language))
     source = report.added[0].source
     _log(page, "document_added", source, upload.shared)
     return page.redirect("documents", added=source)

@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from storeops.core.reply import Outcome
 from storeops.web import user as rights
+from storeops.web.console.errors import worded
 from storeops.web.console.prose import blocks, unbroken
 from storeops.web.identity import console_user
 from storeops.web.site import TheSite
@@ -122,6 +123,6 @@ def error_page(request: Request, status: int, detail: str, headers: Mapping[str,
     if status == 401:
         return page.redirect("sign-in")
     title = page.say(f"error_{status}" if f"error_{status}" in STRINGS else "error_400")
-    response = page.render("error", status, title=title, detail=detail)
+    response = page.render("error", status, title=title, detail=worded(detail, page.language))
     response.headers.update(headers or {})
     return response

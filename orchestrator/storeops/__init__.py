@@ -29,6 +29,7 @@ from storeops.sdk.classifier import Classification, Classifier, Embedder, Query
 from storeops.sdk.documents import Claim
 from storeops.sdk.formats import money as format_money
 from storeops.sdk.formats import places_of
+from storeops.sdk.lines import ProposedLine, ProposedLines
 from storeops.sdk.pack import Pack
 from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Handoff, Moved, Proposal, Question, Refusal, Say
@@ -64,6 +65,8 @@ __all__ = [
     "Outcome",
     "Pack",
     "Proposal",
+    "ProposedLine",
+    "ProposedLines",
     "Query",
     "Question",
     "Reader",

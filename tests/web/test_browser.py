@@ -1,62 +1,18 @@
 """What people do in the console, in headless Chromium."""
 
 import re
-from contextlib import ExitStack, closing
+from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.local_http import Answer, local_server
 from tests.stores import talk
+from tests.web.browsing import PHONE, follow, go_to, press, send
 from tests.web.serving import LOSS, NONSENSE, STOCK, ask_for_approval, on_hand, open_ticket
 
-PHONE = {"width": 360, "height": 740}
-PATIENCE_MS = 60_000
 
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture
-def sign_in(browser, site):
-    """Opens a user's own browser. Whatever it then loads must come from the site, and raise no error."""
-    requested, errors = [], []
-
-    def signed_in(user, **options):
-        page = stack.enter_context(closing(browser.new_context(**{"locale": "en"} | options))).new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("request", lambda request: requested.append(request.url))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.goto(site.url)
-        page.fill("[name=token]", site.token(user))
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
-        return page
-
-    with ExitStack() as stack:
-        yield signed_in
-    assert [url for url in requested if not url.startswith(f"{site.url}/")] == []
-    assert errors == []
-
-
-def send(page, text):
-    page.fill(".composer [name=text]", text)
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-    return page.locator(".reply").last
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).last.click()
-
-
-def follow(page, name):
-    with page.expect_navigation():
-        page.get_by_role("link", name=name, exact=True).last.click()
-
-
-def test_a_clerk_asks_on_a_phone_in_chinese(site, sign_in):
-    before, page = on_hand(site.assistant), sign_in("clerk", locale="zh-CN", viewport=PHONE)
+def test_a_clerk_asks_on_a_phone_in_chinese(console, sign_in):
+    before, page = on_hand(console.assistant), sign_in("clerk", locale="zh-CN", viewport=PHONE)
     expect(send(page, "柠檬汽水还有多少")).to_contain_text(str(before))
     expect(send(page, "退货期限是多久").locator("cite").first).to_contain_text("退换货规定.md")
     confirm = send(page, LOSS).locator("button.primary")
@@ -66,8 +22,8 @@ def test_a_clerk_asks_on_a_phone_in_chinese(site, sign_in):
 
     expect(page.locator(".reply .badge").last).to_have_text("等待审批")
     expect(page.locator(".reply button.primary")).to_have_count(0)
-    ((approval, _),) = site.assistant.approvals_for("clerk", "S01")
-    assert (approval.origin.words, on_hand(site.assistant)) == (LOSS, before)
+    ((approval, _),) = console.assistant.approvals_for("clerk", "S01")
+    assert (approval.origin.words, on_hand(console.assistant)) == (LOSS, before)
     follow(page, "处理过程")
     expect(page.locator("main")).to_contain_text(approval.turn_id)
 
@@ -83,29 +39,29 @@ def test_a_manager_picks_an_option_and_sees_a_table_and_a_chart(sign_in):
     expect(send(page, "Sales in the last 7 days").locator(".bars rect")).to_have_count(7)
 
 
-def test_a_manager_approves_and_closes_a_ticket(site, sign_in):
-    before, asked = on_hand(site.assistant), ask_for_approval(site.assistant)
-    ticket_id = open_ticket(site.assistant).data["ticket_id"]
+def test_a_manager_approves_and_closes_a_ticket(console, sign_in):
+    before, asked = on_hand(console.assistant), ask_for_approval(console.assistant)
+    ticket_id = open_ticket(console.assistant).data["ticket_id"]
     page = sign_in("manager")
-    follow(page, "Approvals")
+    go_to(page, "approvals")
     card = page.locator("article", has_text=asked.data["approval_id"])
     for shown in ("小安 An", LOSS, re.compile(rf"{before}.*→.*{before - 2}")):
         expect(card).to_contain_text(shown)
     press(page, "Approve")
-    assert on_hand(site.assistant) == before
+    assert on_hand(console.assistant) == before
     page.click(".reply button.primary")
     expect(page.locator(".reply .badge").last).to_have_text("Done")
-    assert on_hand(site.assistant) == before - 2
+    assert on_hand(console.assistant) == before - 2
 
-    follow(page, "Approvals")
+    go_to(page, "approvals")
     expect(page.locator("article")).to_contain_text(ticket_id)
     press(page, "Close ticket")
     expect(page.locator("article")).to_have_count(0)
 
 
-def test_an_auditor_traces_a_change_and_verifies_the_log(site, sign_in):
-    approval_id = ask_for_approval(site.assistant).data["approval_id"]
-    done = talk(site.assistant, f"approve {approval_id}", "yes")
+def test_an_auditor_traces_a_change_and_verifies_the_log(console, sign_in):
+    approval_id = ask_for_approval(console.assistant).data["approval_id"]
+    done = talk(console.assistant, f"approve {approval_id}", "yes")
     page = sign_in("auditor")
     press(page, "Verify now")
     expect(page.locator("main")).to_contain_text("Log verified")
@@ -114,7 +70,7 @@ def test_an_auditor_traces_a_change_and_verifies_the_log(site, sign_in):
     page.locator("tbody a").click()
 
     expect(page.locator(".origin")).to_contain_text(re.compile(f"小安 An.*{LOSS}.*岑店长 Cen", re.DOTALL))
-    steps = site.assistant.audit.show(done.turn_id).transitions
+    steps = console.assistant.audit.show(done.turn_id).transitions
     lit = {name.partition(":")[0] for name in page.locator(".edge.lit title").all_text_contents()}
     assert lit == {f"{step['source']} → {step['dest']}" for step in steps}
     expect(page.locator(".state.last")).to_have_text("Answer")
@@ -124,9 +80,9 @@ def test_an_auditor_traces_a_change_and_verifies_the_log(site, sign_in):
     expect(write).to_contain_text('"arguments"')
 
 
-def test_a_bad_case_is_marked_reviewed_and_learnt(site, sign_in):
+def test_a_bad_case_is_marked_reviewed_and_learnt(console, sign_in):
     words = "give me the gappy bays"
-    assert site.assistant.classify(words, "S01") != "inventory_low_stock"
+    assert console.assistant.classify(words, "S01") != "inventory_low_stock"
     clerk = sign_in("clerk")
     send(clerk, NONSENSE)
     send(clerk, words)
@@ -142,19 +98,19 @@ def test_a_bad_case_is_marked_reviewed_and_learnt(site, sign_in):
     follow(page, "Quality")
     case = page.locator(".case", has_text=words)
     expect(case).to_contain_text("Thumbs down")
-    title = dict(site.assistant.feedback.intents())["inventory_low_stock"]
+    title = dict(console.assistant.feedback.intents())["inventory_low_stock"]
     case.get_by_label("What was meant").select_option(label=title)
     case.get_by_role("button", name="Add the case").click()
     expect(page.get_by_role("status")).to_be_visible()
     press(page, "Dismiss")
     expect(page.locator(".case")).to_have_count(0)
 
-    ((turn,),) = (added["turns"] for added in site.assistant.feedback.cases())
+    ((turn,),) = (added["turns"] for added in console.assistant.feedback.cases())
     assert (turn["say"], turn["expect"]["skill"]) == (words, "inventory_low_stock")
-    assert site.assistant.classify(words, "S01") == "inventory_low_stock"
+    assert console.assistant.classify(words, "S01") == "inventory_low_stock"
 
 
-def test_a_manager_uploads_lints_searches_and_removes_a_document(site, sign_in, tmp_path):
+def test_a_manager_uploads_lints_searches_and_removes_a_document(console, sign_in, tmp_path):
     file = tmp_path / "夏季须知.md"
     file.write_text("# 遮阳棚\n\n遮阳棚每晚九点收起。\n\n# 饮料\n\n柠檬汽水售价99元。\n", "utf-8")
     page = sign_in("manager")
@@ -169,19 +125,28 @@ def test_a_manager_uploads_lints_searches_and_removes_a_document(site, sign_in, 
 
     page.get_by_text("Remove", exact=True).click()
     press(page, "Remove for good")
-    assert file.name not in [document.source for document in site.assistant.knowledge.documents()]
+    assert file.name not in [document.source for document in console.assistant.knowledge.documents()]
 
 
-def test_no_page_is_wider_than_a_phone_and_the_language_sticks(site, sign_in):
-    approval_id = ask_for_approval(site.assistant).data["approval_id"]
-    turn = talk(site.assistant, f"approve {approval_id}", "yes").turn_id
-    ask_for_approval(site.assistant)
-    open_ticket(site.assistant)
-    talk(site.assistant, "Top 5 products last month", "x" * 300, STOCK, user="regional")
+def test_no_page_is_wider_than_a_phone_and_the_language_sticks(console, sign_in):
+    approval_id = ask_for_approval(console.assistant).data["approval_id"]
+    turn = talk(console.assistant, f"approve {approval_id}", "yes").turn_id
+    ask_for_approval(console.assistant)
+    open_ticket(console.assistant)
+    talk(console.assistant, "Top 5 products last month", "x" * 300, STOCK, user="regional")
     page = sign_in("regional", viewport=PHONE)
     for language, other in (("en", "中文"), ("zh-Hans", "English")):
-        for path in ("chat?conversation=talk", "approvals", "audit", f"audit/{turn}", "quality", "documents"):
-            page.goto(f"{site.url}/{path}")
+        for path in (
+            "chat?conversation=talk",
+            "conversations",
+            "requests",
+            "approvals",
+            "audit",
+            f"audit/{turn}",
+            "quality",
+            "documents",
+        ):
+            page.goto(f"{console.url}/{path}")
             assert page.get_attribute("html", "lang") == language
             widths = page.eval_on_selector_all("html, .log, nav", "all => all.map(each => each.scrollWidth)")
             assert max(widths) <= PHONE["width"], path

@@ -75,7 +75,7 @@ def test_a_double_click_is_one_turn(site):
     clerk = site.console("clerk")
     form = fields(soup(clerk.get("/chat")).select_one(".composer")) | {"text": STOCK}
     for _ in range(2):
-        assert len(soup(clerk.post("/chat", data=form, follow_redirects=True)).select(".turn")) == 1
+        assert len(soup(clerk.post("/chat", data=form, follow_redirects=True)).select(".said")) == 1
 
 
 def test_the_chat_resumes_until_a_new_one_is_asked_for(site):
@@ -83,7 +83,7 @@ def test_the_chat_resumes_until_a_new_one_is_asked_for(site):
     clerk = site.console("clerk")
     resumed = soup(clerk.get("/chat"))
     assert [said.text for said in resumed.select(".said")] == [STOCK]
-    assert not soup(clerk.get(resumed.select_one(".composer a")["href"])).select(".said")
+    assert not soup(clerk.get(resumed.select(".chats a")[-1]["href"])).select(".said")
 
 
 def test_a_confirm_button_left_open_in_another_tab_confirms_nothing_newer(site):
@@ -228,7 +228,7 @@ def test_a_yes_typed_in_another_tab_confirms_only_what_that_tab_showed(site):
         clerk.post("/chat", data=tab)
     clerk.post("/chat", data=composer())
     outcomes = [turn.outcome for turn in logged(site.assistant, user_id="clerk")]
-    assert outcomes == ["awaiting_approval", *["needs_confirmation"] * 4]
+    assert outcomes == ["awaiting_approval", *["needs_confirmation"] * 4, "answered"]
 
 
 def test_an_approvals_card_has_the_figures_of_now(site):

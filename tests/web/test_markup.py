@@ -30,6 +30,7 @@ def plant(site):
 
     turns = [ask_for_approval(assistant, "报损D004 2瓶").turn_id]
     open_ticket(assistant, f"转人工 {marked('ticket')}")
+    talk(assistant, f"转人工 {marked('ticket')}", user="regional")
     for text in ("D004还有多少", "When is the awning folded?", marked("message")):
         turns.append(talk(assistant, text, user="regional").turn_id)
     turns.append(assistant.feedback.mark(turns[-1], user_id="regional", good=False, comment=marked("comment")))
@@ -44,6 +45,8 @@ def test_markup_stays_text_on_every_page(serve):
         "/": ([""], ["person", "store"]),
         "/sign-in": ([""], ["person"]),
         "/chat": (["?conversation=talk", f"?{typed}"], ["product", "message", "document"]),
+        "/conversations": ([""], ["person"]),
+        "/requests": ([""], ["ticket"]),
         "/approvals": ([""], ["person", "product", "ticket"]),
         "/audit": (["", f"?{typed}"], ["message"]),
         "/audit/{turn_id}": (turns, ["product", "message", "document", "person"]),
@@ -51,7 +54,7 @@ def test_markup_stays_text_on_every_page(serve):
         "/quality/reports/{report_id}": ([report], ["title", "case"]),
         "/documents": (["?question=When is the awning folded", f"?{typed}"], ["document"]),
     }
-    assert set(pages) == {
+    assert {*pages, "/download/{turn_id}"} == {
         route.path
         for route in iter_route_contexts(site.app.routes)
         if "GET" in (getattr(route, "methods", None) or ()) and not route.path.startswith(api.PATHS)

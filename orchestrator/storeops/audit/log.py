@@ -142,6 +142,12 @@ class Log:
         with self.database.connect() as connection:
             return connection.execute(select(log).where(log.c.turn_id == turn_id).order_by(log.c.seq)).all()
 
+    def turn_ids(self, chain: str, limit: int, skip: int) -> Sequence[str]:
+        """Those of a conversation's finished turns, newest first."""
+        turns = select(log.c.turn_id).where(log.c.chain == chain, log.c.kind == Kind.TURN.value)
+        with self.database.connect() as connection:
+            return connection.scalars(turns.order_by(log.c.seq.desc()).limit(limit).offset(skip)).all()
+
     def first_with(self, request_key: str) -> Row[Any] | None:
         with self.database.connect() as connection:
             return connection.execute(select(log).where(log.c.request_key == request_key)).first()

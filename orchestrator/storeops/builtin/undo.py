@@ -78,15 +78,16 @@ def change_undo(
     reader: Reader,
     about: Annotated[str | None, Words(description="the product that the change concerned")] = None,
     person: Annotated[str | None, Named("person", description="whose change, if another's", carries=False)] = None,
+    turn_id: Annotated[str | None, Words(description="only from a button: the turn that made the change")] = None,
 ) -> Say | Change:
     me, hours = reader.member.user_id, reader.settings.undo_hours
     if person not in (None, me) and not reader.may(FOR_OTHERS):
         return Denial("not_own")
     access = ReadAccess(reader)
-    if access.has_proposal_waiting and not about and not person:
+    if access.has_proposal_waiting and not (about or person or turn_id):
         return Answer("not_made")  # "Undo" then means the proposal, and never the change before it.
-    since, turn_id = reader.now - timedelta(hours=hours), access.last_settled
-    if turn_id and not about and not person:
+    since = reader.now - timedelta(hours=hours)
+    if turn_id := turn_id or (None if about or person else access.last_settled):
         found = reader.read(history_find_settled(turn_id))
     else:
         found = reader.read(history_find_latest(person or me, about, since))

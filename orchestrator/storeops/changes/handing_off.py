@@ -10,6 +10,7 @@ from storeops.changes.tickets import PERMISSION
 from storeops.core.directory import Member
 from storeops.core.errors import StorageError
 from storeops.core.faults import describe
+from storeops.core.privacy import masked_in
 from storeops.core.reply import Outcome
 from storeops.core.stamps import stamp
 from storeops.dialogue.caller import Caller
@@ -43,6 +44,7 @@ class Handoffs:
             "opened_at": stamp(self.caller.now),
             "reason": say.key,
             "text": draft.render(text),
+            "call_back": ", ".join(masked_in(request.text, self.caller.typed)) or None,
         }
         self.outgoing.effects.append(lambda connection: connection.execute(tickets.insert(), row))
         for handler in self._handlers():

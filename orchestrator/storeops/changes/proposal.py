@@ -72,6 +72,15 @@ def check(reader: Reader, skill: Skill, change: Change) -> Checked | Refusal | D
     return Checked(skill, change, verdict) if isinstance(verdict, Proposal) else verdict
 
 
+def _lines_of(change: Change) -> dict[str, Any]:
+    listed = change.as_lines()
+    lines = [
+        {"id": str(place), "label": line.label, "figure": None if line.figure is None else f"{line.figure:f}"}
+        for place, line in enumerate(listed.lines if listed else (), 1)
+    ]
+    return {"lines": lines} if len(lines) > 1 else {}
+
+
 @dataclass(slots=True)
 class Proposals:
     caller: Caller
@@ -99,7 +108,8 @@ class Proposals:
         return draft.end(
             Outcome.NEEDS_CONFIRMATION,
             Say("confirm", shown=shown, approval=shown.approval),
-            {"confirmation_id": pending.id, "change": change, "needs_approval": pending.needs_approval},
+            {"confirmation_id": pending.id, "change": change, "needs_approval": pending.needs_approval}
+            | _lines_of(checked.change),
             [Option(id=id_, label=draft.render(Say(f"button_{id_}"))) for id_ in ("confirm", "cancel")],
             pending,
         )

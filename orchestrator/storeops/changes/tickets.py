@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from storeops.audit.log import Log
 from storeops.core.errors import InvalidInput
@@ -23,6 +23,8 @@ class Ticket(Frozen):
     reason: str
     text: str
     closed_by: str | None = None
+    call_back: str | None = None
+    """The phone numbers that `text` masks. They are kept nowhere else, and erased when the ticket is closed."""
 
 
 class Tickets:
@@ -31,10 +33,15 @@ class Tickets:
 
     def open_in(self, store_id: str, limit: int = 200) -> list[Ticket]:
         """Newest first."""
-        open_here = select(tickets).where(tickets.c.store_id == store_id, tickets.c.closed_by.is_(None))
-        with self._database.connect() as connection:
-            rows = connection.execute(open_here.order_by(tickets.c.opened_at.desc()).limit(limit))
-            return [Ticket.model_validate(row._asdict()) for row in rows]
+        return self._newest(limit, tickets.c.store_id == store_id, tickets.c.closed_by.is_(None))
+
+    def opened_by(self, user_id: str, store_id: str, limit: int = 50) -> list[Ticket]:
+        """Newest first, closed ones too."""
+        return self._newest(limit, tickets.c.user_id == user_id, tickets.c.store_id == store_id)
+
+    def is_closed(self, ticket_id: str, store_id: str) -> bool:
+        found = self._newest(1, tickets.c.id == ticket_id, tickets.c.store_id == store_id)
+        return any(ticket.closed_by for ticket in found)
 
     def close(self, ticket_id: str, *, user_id: str, store_id: str) -> None:
         update = tickets.update().where(
@@ -42,7 +49,12 @@ class Tickets:
         )
 
         def mark(connection: Connection) -> None:
-            if not connection.execute(update.values(closed_by=user_id)).rowcount:
+            if not connection.execute(update.values(closed_by=user_id, call_back=None)).rowcount:
                 raise InvalidInput(f"{store_id} has no open ticket {ticket_id}.")
 
         self._log.note("ticket_closed", {"ticket_id": ticket_id}, user_id=user_id, store_id=store_id, effects=[mark])
+
+    def _newest(self, limit: int, *conditions: ColumnElement[bool]) -> list[Ticket]:
+        found = select(tickets).where(*conditions).order_by(tickets.c.opened_at.desc()).limit(limit)
+        with self._database.connect() as connection:
+            return [Ticket.model_validate(row._asdict()) for row in connection.execute(found)]

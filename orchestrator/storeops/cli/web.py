@@ -23,17 +23,21 @@ def listening(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks one.")
+@click.option("--root-path", default="", metavar="/PREFIX", help="The prefix that a proxy in front strips.")
 @click.pass_obj
-def serve(assistant: Opener, host: str, port: int, demo_users: Sequence[tuple[str, str]] = ()) -> None:
+def serve(
+    assistant: Opener, host: str, port: int, demo_users: Sequence[tuple[str, str]] = (), root_path: str = ""
+) -> None:
     """Run the HTTP API and the console."""
     uvicorn = require("uvicorn", "web")
+    prefix = f"/{root_path.strip('/')}".rstrip("/")
     app = create_app(assistant(), demo_users=demo_users)
     with listening(host, port) as (listener, url):
         assistant().warm_up()
         click.echo(f"Serving on {url} (Ctrl-C stops it)")
         if not demo_users:
             click.echo("To sign in, make a token with `storeops token create --user USER`.")
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", root_path=prefix)).run([listener])
 
 
 @click.group()

@@ -65,6 +65,13 @@ def mask_phones(text: str, is_id: Callable[[str], bool] = lambda _: False) -> st
     return _CALLED_A_PHONE.sub(masked, _PHONE.sub(masked, text))
 
 
+def masked_in(masked: str, typed: str) -> list[str]:
+    """The phone numbers that were typed and are gone from the masked text."""
+    found = (each[each.lastgroup or 0] for pattern in (_PHONE, _CALLED_A_PHONE) for each in pattern.finditer(typed))
+    numbers = [number for number in dict.fromkeys(found) if number not in masked]
+    return [number for number in numbers if not any(number in other != number for other in numbers)]
+
+
 def four_digit_groups(text: str) -> set[str]:
     return {_plain(digits) for digits in _FOUR_DIGITS.findall(text)}
 

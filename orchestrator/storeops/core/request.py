@@ -49,6 +49,10 @@ class Request(Frozen):
     slots: dict[str, Any] = {}
     context: dict[str, Any] = {}
     """What is on the user's screen, by kind."""
+    edits: dict[str, str | None] = {}
+    """New figures for lines of the waiting proposal, by their ids. None removes a line."""
+    language: str | None = None
+    """For the reply, where the request has no words to tell it by."""
     defect: str | None = None
     """Why the text cannot be read, as the key of a reply."""
     overtaken: bool = False

@@ -17,6 +17,8 @@ class Caller:
         self.request = request
         self.now = request.now if request.now.tzinfo else request.now.replace(tzinfo=UTC)
         self.memory = _NOTHING
+        self.typed = ""
+        """The message before its phone numbers were masked. Only a ticket may keep any of them."""
 
     def admit(self, member: Member) -> None:
         """From here on, `now` is in the store's time zone."""

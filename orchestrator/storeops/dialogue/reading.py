@@ -14,6 +14,8 @@ class Move(StrEnum):
     WITHDRAW = "withdraw"
     TOO_LATE = "too_late"
     """It withdraws a change that is already settled."""
+    OUTDATED = "outdated"
+    """A form edits a proposal that another has replaced."""
     HOLD = "hold"
     NEGATION = "negation"
     UNCLEAR = "unclear"

@@ -14,7 +14,7 @@ from storeops.audit.search import Filters
 from storeops.audit.verify import Verification, verify
 from storeops.audit.view import View
 from storeops.core.errors import InvalidInput
-from storeops.core.request import UNSTORABLE, checked_id
+from storeops.core.request import UNSTORABLE, checked_id, key_of
 from storeops.runtime.replay import Replay, replay
 from storeops.runtime.services import Services
 from storeops.runtime.turn import NewTurn
@@ -59,6 +59,18 @@ class Audit:
         """None if there is no such turn, or it was pruned."""
         records = self._log.records_of(checked_id("turn_id", turn_id))
         return self._view.whole(*records) if records and records[-1].kind in tuple(Kind) else None
+
+    def conversation(
+        self, conversation_id: str, *, user_id: str, store_id: str, limit: int = 50, skip: int = 0
+    ) -> list[TurnRecord]:
+        """Its last turns but `skip`, oldest first. A damaged record is left out."""
+        chain = key_of(user_id, store_id, checked_id("conversation_id", conversation_id))
+        turns = []
+        for turn_id in reversed(self._log.turn_ids(chain, limit, skip)):
+            records = self._log.records_of(turn_id)
+            if records and not self._view.summary(records[-1]).unreadable:
+                turns.append(self._view.whole(*records))
+        return turns
 
     def export(self, format: str = "jsonl", filters: Filters | None = None) -> Iterator[str]:
         """Whole records, oldest first, as lines without their line ends: `jsonl` or `elasticsearch`."""

@@ -139,5 +139,5 @@ def _overtaken(request: Request) -> Request:
 def _is_same(first: Request, again: Request) -> bool:
     is_same_text = mask_phones(first.text) == again.text
     return is_same_text and all(
-        getattr(first, n) == getattr(again, n) for n in ("store_id", "confirmation_id", "slots", "context")
+        getattr(first, n) == getattr(again, n) for n in ("store_id", "confirmation_id", "slots", "context", "edits")
     )

@@ -27,7 +27,7 @@ from storeops.runtime.dispatch import Dispatcher
 from storeops.runtime.recovery import Recovery, repeating
 from storeops.runtime.services import Services
 from storeops.runtime.turn import Turn
-from storeops.runtime.without_words import without_words
+from storeops.runtime.without_words import with_edits, without_words
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.say import Say
@@ -89,16 +89,20 @@ class Orchestrator:
         skill: str | None = None,
         slots: Mapping[str, Any] | None = None,
         context: Mapping[str, Any] | None = None,
+        edits: Mapping[str, object] | None = None,
+        language: str | None = None,
     ) -> Reply:
         """Take one turn. Whatever the user typed gets a reply, which is in the log before it is returned.
 
         Without a `conversation_id` a new conversation starts. A repeated `request_id` gets its first reply.
         With `last_shown`, a typed yes counts only for the proposal of that `confirmation_id`, and "" is none.
         `skill` and `slots` make a request without words, and `context` says what is on the user's screen.
+        `edits` gives lines of the waiting proposal (its `data["lines"]`) a new figure, or with None removes them.
+        `language` is that of the reply to a request without words.
         Raises `InvalidInput` for a malformed id, and `StorageError` if the turn cannot be logged.
         """
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        request = self._without_words(request, skill, slots, context)
+        request = self._without_words(request, skill, slots, context, edits, language)
         return self._take_turn(request, text or request.text, None)
 
     async def ahandle(
@@ -115,10 +119,12 @@ class Orchestrator:
         skill: str | None = None,
         slots: Mapping[str, Any] | None = None,
         context: Mapping[str, Any] | None = None,
+        edits: Mapping[str, object] | None = None,
+        language: str | None = None,
     ) -> Reply:
         """`handle` in a worker thread; async tools run on the calling loop. If cancelled, a begun turn still ends."""
         request = self._request(text, user_id, store_id, conversation_id, request_id, confirmation_id, now, last_shown)
-        request = self._without_words(request, skill, slots, context)
+        request = self._without_words(request, skill, slots, context, edits, language)
         loop, run = asyncio.get_running_loop(), contextvars.copy_context().run
         return await loop.run_in_executor(self._threads, run, self._take_turn, request, text or request.text, loop)
 
@@ -158,10 +164,19 @@ class Orchestrator:
         """The directory's members, each with the permissions of their role spelled out."""
         return self._services.members(user_id=user_id, store_id=store_id)
 
-    def approvals_for(self, user_id: str, store_id: str) -> list[tuple[Approval, bool]]:
+    def skills_of(self, member: Member) -> list[str]:
+        """The names of the skills that a member may use."""
+        return [skill.name for skill in self._services.registry.skills_of(member)]
+
+    def requests_of(self, user_id: str) -> list[Approval]:
+        """What this user lately sent for approval, whatever became of it. The oldest is first."""
+        return self._services.approvals.asked_by(user_id, self.clock())
+
+    def approvals_for(self, user_id: str, store_id: str, *, as_of_now: bool = True) -> list[tuple[Approval, bool]]:
         """What waits for this user or what they wait for, in any of their stores, and whether they decide each.
 
-        The oldest is first. Each one's `origin.shown` says what approving it would do now.
+        The oldest is first. Each one's `origin.shown` says what approving it would do now, unless
+        `as_of_now` is false, which reads nothing from the backend.
         """
         own = {member.store.id: member for member in self.members(user_id=user_id)}
         if store_id not in own:
@@ -176,6 +191,8 @@ class Orchestrator:
         found = [(each, may_decide(each)) for each in self._services.approvals.waiting_for(user_id, list(own), now)]
         previews = Previews(self._services.registry, self.directory, self._services.tools, knowledge_search)
         listed = [(approval, mine) for approval, mine in found if mine or approval.origin.user_id == user_id]
+        if not as_of_now:
+            return listed
         return [(with_shown(approval, previews.shown_now(approval, now)), mine) for approval, mine in listed]
 
     @property
@@ -218,10 +235,21 @@ class Orchestrator:
             current_turn.reset(token)
 
     def _without_words(
-        self, request: Request, skill: str | None, slots: Mapping[str, Any] | None, context: Mapping[str, Any] | None
+        self,
+        request: Request,
+        skill: str | None,
+        slots: Mapping[str, Any] | None,
+        context: Mapping[str, Any] | None,
+        edits: Mapping[str, object] | None,
+        language: str | None,
     ) -> Request:
-        skills, longest = self._services.registry.skills, self.settings.dialogue.max_text_length
-        return without_words(request, skill, slots, context, skills, longest)
+        registry, dialogue = self._services.registry, self.settings.dialogue
+        if language is not None:
+            if language not in registry.phrases.languages:
+                raise InvalidInput(f"language must be one of {', '.join(registry.phrases.languages)}.")
+            request = request.model_copy(update={"language": language})
+        request = without_words(request, skill, slots, context, registry.skills, dialogue.max_text_length)
+        return with_edits(request, edits, dialogue.max_values)
 
     def _request(
         self,

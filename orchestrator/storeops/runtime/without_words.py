@@ -1,4 +1,4 @@
-"""What a host's button, form or scanner adds to a request: `skill`, `slots` and `context`."""
+"""What a host's button, form or scanner adds to a request: `skill`, `slots`, `context` and `edits`."""
 
 import json
 from collections.abc import Mapping
@@ -12,7 +12,10 @@ from storeops.core.request import UNSTORABLE, Request, checked_id
 from storeops.sdk.roles import Roles, roles_of
 from storeops.sdk.skill import Skill
 
+EDIT = "edit"
+"""Stands in the log where a skill's name would, before a form's edits."""
 _NOTATION_PER_CHARACTER = 4
+_FIGURE_LENGTH = 40
 
 
 def without_words(
@@ -41,6 +44,25 @@ def without_words(
         words = f"{skill} {json.dumps(given['slots'], ensure_ascii=False)}"
         given |= {"skill": skill, "text": mask_phones(words[:longest]), "defect": None}
     return request.model_copy(update=given)
+
+
+def with_edits(request: Request, edits: Mapping[str, object] | None, most: int) -> Request:
+    if not edits:
+        return request
+    if request.text.strip() or request.confirmation_id:
+        raise InvalidInput("Give edits alone, with no text, skill or confirmation_id.")
+    if len(edits) > most:
+        raise InvalidInput(f"edits may name {most} lines at most.")
+    given = {checked_id("A line's id", id_): None if new is None else _figure(new) for id_, new in edits.items()}
+    text = f"{EDIT} {json.dumps(given, ensure_ascii=False)}"
+    return request.model_copy(update={"edits": given, "text": text, "defect": None})
+
+
+def _figure(given: object) -> str:
+    figure = str(given).strip()
+    if not 0 < len(figure) <= _FIGURE_LENGTH or UNSTORABLE.search(figure):
+        raise InvalidInput(f"A line's new figure must be text of 1 to {_FIGURE_LENGTH} characters.")
+    return mask_phones(figure)
 
 
 def _masked(value: Any, roles: Roles | None, name: str = "") -> Any:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, create_model
 
 from storeops.core.errors import ConfigurationError
 from storeops.core.frozen import Frozen
+from storeops.sdk.lines import ProposedLines
 from storeops.sdk.reader import Reader, Writer
 from storeops.sdk.say import Answer, Denial, Moved, Proposal, Refusal, Say
 from storeops.sdk.slot import Slot
@@ -50,6 +51,10 @@ class Change(Frozen):
     @abstractmethod
     def commit(self, writer: Writer) -> Answer:
         """Write. After a crash this runs again from the top, and finished steps return what they did before."""
+
+    def as_lines(self) -> ProposedLines | None:
+        """Override this to let a form change or remove a line. The skill then runs again on the lines that stay."""
+        return None
 
     def inverse(self, reader: Reader, made: Made) -> "Change | Refusal":
         """The change that takes this one back. It is checked and committed with this skill's tools and templates."""

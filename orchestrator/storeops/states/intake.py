@@ -34,6 +34,7 @@ class Intake:
 
     def admit(self, stored_memory: str, typed: str) -> Incoming:
         caller = self.caller
+        caller.typed = "" if caller.request.defect else typed
         caller.admit(self.permissions.admit(caller.request.user_id, caller.request.store_id))
         self.draft.currency = caller.member.store.currency
         try:

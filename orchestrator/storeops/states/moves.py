@@ -40,6 +40,9 @@ class Moves:
         match reading.move:
             case Move.REQUEST:
                 return self.requests.start(reading.frames)
+            case Move.OUTDATED:
+                draft.say_before(Say("edit_outdated"))
+                return self.requests.start(reading.frames)
             case Move.HOLD if reading.frames:
                 draft.say_before(Say("holding"))
                 return self.requests.start(reading.frames)

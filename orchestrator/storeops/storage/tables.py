@@ -110,7 +110,9 @@ tickets = prefixed_table(
     Column("reason", Id, nullable=False),
     Column("text", LongText, nullable=False),
     Column("closed_by", Id),
+    Column("call_back", LongText),
     Index("storeops_tickets_store", "store_id", "opened_at"),
+    Index("storeops_tickets_user", "user_id", "opened_at"),
 )
 
 outbox = prefixed_table(

@@ -21,7 +21,7 @@ from storeops.language.mention import Mention, Strength
 from storeops.language.text import fold, language_of, normalise
 from storeops.sdk.classifier import Classification
 from storeops.sdk.registry import Registry
-from storeops.understanding import adapter, lists
+from storeops.understanding import adapter, line_edits, lists
 from storeops.understanding.finding import Finder, nobody_in
 from storeops.understanding.guard import is_injection
 from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
@@ -75,13 +75,15 @@ class Understanding:
         return starts[0].skill if starts else None
 
     def read(self, request: Request, member: Member, now: datetime, memory: Memory) -> Reading:
-        hearing = self._hearing("" if request.skill else request.text, self.finder(member, now), memory)
+        hearing = self._hearing(
+            "" if request.skill or request.edits else request.text, self.finder(member, now), memory
+        )
         said = hearing.said
         # Names are in whatever language the catalogue has them, so the words around them decide.
         around = " ".join([said.talk, *(mention.text for mention in said.mentions if not mention.is_name)])
         # The names of a skill and its slots are English whoever asks.
         shown = "" if request.skill and request.text.isascii() else said.text or request.text
-        language = language_of(around) or memory.language or language_of(shown)
+        language = language_of(around) or request.language or memory.language or language_of(shown)
         reading = self._meaning(request, hearing, member)
         return reading.model_copy(update={"language": language or self._settings.dialogue.language})
 
@@ -111,6 +113,8 @@ class Understanding:
         pressed = next((b.command for b in memory.buttons if fold(normalise(b.label)) == said.text), None)
         try:
             on_screen = _on_screen(request, hearing)
+            if request.edits:
+                return self._edited(request, hearing)
             if request.skill in self.registry.declined:
                 return self._applied(hearing, [Unsupported(request.skill, request.skill)])
             if request.skill or pressed:
@@ -136,6 +140,15 @@ class Understanding:
         if chosen := [at for at, label in enumerate(options) if fold(normalise(label)) == said.text]:
             return self._applied(hearing, [c.Pick((chosen[0],))])
         return self._interpreted(hearing, Resolution(hearing, on_screen), member)
+
+    def _edited(self, request: Request, hearing: Hearing) -> Reading:
+        stack, pending = hearing.stack, hearing.memory.waiting
+        if not (isinstance(pending, Pending) and stack.last and request.last_shown in (None, pending.id)):
+            move, frames = (Move.OUTDATED, [stack.last]) if stack.last and stack.is_open else (Move.TOO_LATE, [])
+            return Reading(move=move, frames=frames, continues=True, parked=list(stack.parked))
+        command, words = line_edits.command_for(stack.skills[stack.last.skill], pending, request.edits)
+        hearing = replace(hearing, stack=replace(stack, words=words))
+        return self._applied(hearing, [Resolution(hearing, is_typed=False).of(command)])
 
     def _interpreted(self, hearing: Hearing, resolution: Resolution, member: Member) -> Reading:
         heard = lists.interpret(hearing, self.interpreters.main.interpret)

@@ -42,6 +42,8 @@ class TurnRequest(_Body):
     skill: Id | None = Field(None, description="With slots and in place of text, a request that needs no interpreter.")
     slots: dict[str, JsonValue] | None = Field(None, description="Ids, or text as a person would type it.")
     context: dict[str, JsonValue] | None = Field(None, description="What is on the user's screen, by kind.")
+    edits: dict[str, str | None] | None = Field(None, description="New figures by line id. null removes a line.")
+    language: Language | None = Field(None, description="Of the reply to a request without words.")
     store_id: Id
     user_id: Id | None = Field(None, description=_WHO)
     conversation_id: Id | None = Field(None, description="From the last reply. Without it, a new one starts.")

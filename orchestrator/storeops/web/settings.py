@@ -13,4 +13,5 @@ class WebSettings(BaseSettings):
     max_body_bytes: PositiveInt = Field(65_536, description="The size of a request, uploads aside.")
     requests_per_minute: PositiveInt = Field(300, description="For each user, in each process.")
     session_hours: PositiveFloat = Field(12, description="How long a console sign-in lasts.")
+    opening_skill: str = Field("daily_brief", description="Opens each chat. A name that no skill has turns that off.")
     recover_seconds: PositiveFloat = Field(30, description="The wait between runs of `recover`.")

@@ -36,3 +36,10 @@ uploads = prefixed_table(
     Column("content", LargeBinary().with_variant(LONGBLOB(), "mysql", "mariadb"), nullable=False),
     Column("expires_at", Stamp, nullable=False),
 )
+
+outcomes_seen = prefixed_table(
+    "web_outcomes_seen",
+    metadata,
+    Column("user_id", Id, primary_key=True),
+    Column("reference", String(40), primary_key=True),
+)

@@ -17,6 +17,7 @@ from storeops.core.reply import Reply
 from storeops.core.request import checked_id
 from storeops.web.site import Site
 
+DECIDE_APPROVALS = "approval.decide"
 HANDLE_TICKETS = PERMISSION
 LIST_APPROVALS = "approval.list"
 READ_AUDIT = "audit.read"
@@ -104,6 +105,13 @@ class User:
             )
             for approval, may_decide in self.assistant.approvals_for(self.user_id, store_id)
         ]
+
+    def count_waiting(self, store_id: str) -> int:
+        """The approvals that this user may decide, and the tickets that they may close."""
+        held, assistant = self.member(store_id).permissions, self.assistant
+        listed = assistant.approvals_for(self.user_id, store_id, as_of_now=False) if DECIDE_APPROVALS in held else []
+        tickets = assistant.tickets.open_in(store_id) if HANDLE_TICKETS in held else []
+        return sum(may_decide for _, may_decide in listed) + len(tickets)
 
     async def propose_decision(self, store_id: str, approval_id: str, decision: Decision, language: Language) -> Reply:
         """Only a listed id is put into words, so that no other request can ride on it."""

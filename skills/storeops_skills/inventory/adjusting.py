@@ -5,7 +5,20 @@ from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self, get_args
 
-from storeops import Answer, Moved, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import (
+    Answer,
+    Moved,
+    Proposal,
+    ProposedLine,
+    ProposedLines,
+    Question,
+    Reader,
+    Refusal,
+    Say,
+    Verdict,
+    Writer,
+    skill,
+)
 from storeops.slots import Choice, Mention, Slot
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
 from storeops_skills.inventory.ledger import inventory_get_batches
@@ -66,6 +79,13 @@ class Adjustment(StockChange):
             if line.delta
         ]
         return [Write(tool=inventory_adjust.name, entries=entries)]
+
+    def as_lines(self) -> ProposedLines:
+        lines = [
+            ProposedLine(line.name, {"product": line.sku, "expires": str(line.expires or "")}, line.amount, line.kind)
+            for line in self.lines
+        ]
+        return ProposedLines("lines", lines, "quantity", {"excluded": None, "all_of": None, "reason": self.reason})
 
     def check(self, reader: Reader) -> Verdict:
         stock = stock_of(reader, self.lines)

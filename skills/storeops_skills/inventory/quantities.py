@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from storeops import Answer, Frozen, Question, Reader, Refusal, Say
+from storeops import Answer, Frozen, ProposedLine, ProposedLines, Question, Reader, Refusal, Say
 from storeops_skills.inventory.tools import inventory_get_stock
 from storeops_skills.language.amounts import Part
 from storeops_skills.language.slots import Chosen, Line
@@ -117,6 +117,11 @@ def in_cases(product: Product, amount: Decimal) -> Quantity:
 
 def settle_lines(reader: Reader, quantities: Iterable[Quantity]) -> None:
     reader.settle(lines=[{"product": quantity.sku, "quantity": quantity.amount} for quantity in quantities])
+
+
+def proposed_lines(quantities: Iterable[Quantity], **others: str | None) -> ProposedLines:
+    lines = [ProposedLine(each.name, {"product": each.sku}, each.amount) for each in quantities]
+    return ProposedLines("lines", lines, "quantity", {"excluded": None, **others})
 
 
 def mention_all(reader: Reader, named: Iterable[Quantity | Product]) -> None:

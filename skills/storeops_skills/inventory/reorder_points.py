@@ -9,6 +9,8 @@ from storeops import (
     Made,
     Moved,
     Proposal,
+    ProposedLine,
+    ProposedLines,
     Question,
     Reader,
     Refusal,
@@ -47,6 +49,12 @@ def inventory_set_reorder_points(call: ShopCall, edits: list[PointEdit]) -> Rece
 
 class NewPoints(Change):
     edits: list[PointEdit]
+    names: dict[str, str] = {}
+    """By SKU."""
+
+    def as_lines(self) -> ProposedLines:
+        lines = [ProposedLine(self.names.get(e.sku, e.sku), {"product": e.sku}, e.new) for e in self.edits]
+        return ProposedLines("lines", lines, "quantity", {"excluded": None})
 
     def check(self, reader: Reader) -> Verdict:
         skus = [edit.sku for edit in self.edits]
@@ -90,4 +98,4 @@ def inventory_set_reorder_point(
     edits = [PointEdit(sku=sku, old=held[sku], new=p.amount) for sku, p in points.items() if held[sku] != p.amount]
     if not edits:
         return Answer("already", lines=list(points.values()))
-    return too_many(reader, points) or NewPoints(edits=edits)
+    return too_many(reader, points) or NewPoints(edits=edits, names={e.sku: points[e.sku].name for e in edits})

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from storeops import Answer, Proposal, Question, Reader, Say, Verdict, Writer, skill
+from storeops import Answer, Proposal, ProposedLines, Question, Reader, Say, Verdict, Writer, skill
 from storeops.slots import Choice
 from storeops_skills.inventory.adjusting import approval_for_loss
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
-from storeops_skills.inventory.quantities import Quantity, all_measured, overdraft, stock_of
+from storeops_skills.inventory.quantities import Quantity, all_measured, overdraft, proposed_lines, stock_of
 from storeops_skills.inventory.writes import NO_BATCH, inventory_book_return
 from storeops_skills.language.slots import Excluded, Line, Lines, Supplier
 from storeops_skills.products.tools import product_get_costs
@@ -33,6 +33,9 @@ class Return(StockChange):
                     Entry(sku=line.sku, on_hand=-line.amount, kind="loss", reason=reason, batches_of=NO_BATCH)
                 )
         return [Write(tool=inventory_book_return.name, entries=entries)]
+
+    def as_lines(self) -> ProposedLines:
+        return proposed_lines(self.lines)
 
     def check(self, reader: Reader) -> Verdict:
         stock, deltas = stock_of(reader, self.lines), list(self.writes()[0].net("on_hand").values())

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 from typing import Annotated
 
-from storeops import Answer, Denial, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import Answer, Denial, Proposal, ProposedLines, Question, Reader, Refusal, Say, Verdict, Writer, skill
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
 from storeops_skills.inventory.ledger import inventory_get_other_end
-from storeops_skills.inventory.quantities import Quantity, all_measured, overdraft, stock_of
+from storeops_skills.inventory.quantities import Quantity, all_measured, overdraft, proposed_lines, stock_of
 from storeops_skills.inventory.writes import inventory_add_in_transit, inventory_send_out
 from storeops_skills.language.slots import Excluded, Line, Lines, OtherStore
 from storeops_skills.records import Entry, LineEdit, PurchaseLine
@@ -32,6 +32,9 @@ class Transfer(StockChange):
             Write(tool=inventory_send_out.name, entries=sent, at=self._elsewhere(self.from_store)),
             Write(tool=inventory_add_in_transit.name, entries=arriving, at=self._elsewhere(self.to_store)),
         ]
+
+    def as_lines(self) -> ProposedLines:
+        return proposed_lines(self.lines)
 
     def check(self, reader: Reader) -> Verdict:
         if self.to_store == (self.from_store or reader.store.id):

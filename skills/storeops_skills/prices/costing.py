@@ -10,6 +10,8 @@ from storeops import (
     Made,
     Moved,
     Proposal,
+    ProposedLine,
+    ProposedLines,
     Question,
     Reader,
     Refusal,
@@ -48,6 +50,10 @@ class Recosting(Change):
     @property
     def moving(self) -> list[CostLine]:
         return [line for line in self.lines if line.old != line.new]
+
+    def as_lines(self) -> ProposedLines:
+        lines = [ProposedLine(line.name, {"product": line.sku}, line.new, "to") for line in self.moving]
+        return ProposedLines("lines", lines, "cost", {"excluded": None})
 
     def check(self, reader: Reader) -> Verdict:
         skus = [line.sku for line in self.moving]

@@ -4,7 +4,22 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
-from storeops import Answer, Change, Denial, Made, Moved, Proposal, Reader, Refusal, Say, Step, Verdict, Writer
+from storeops import (
+    Answer,
+    Change,
+    Denial,
+    Made,
+    Moved,
+    Proposal,
+    ProposedLine,
+    ProposedLines,
+    Reader,
+    Refusal,
+    Say,
+    Step,
+    Verdict,
+    Writer,
+)
 from storeops_skills.money import places_of
 from storeops_skills.price_plans import BEGUN, PricePlan, Replan, StorePrice
 from storeops_skills.prices.approving import Key, reasons_to_approve
@@ -32,6 +47,12 @@ class PriceLine(Replan):
     def changes(self) -> bool:
         return self.old.as_of(self.today) != self.new.as_of(self.today)
 
+    @property
+    def new_price(self) -> Decimal | None:
+        """None where no figure was asked for, as in going back to the chain's price."""
+        has_figure = self.wish and not isinstance(self.wish.to, str)
+        return self.new.on(self.wish.first_day(self.today)) if self.wish and has_figure else None
+
     def towards(self, plan: PricePlan, held: StorePrice, **more: Any) -> Self:
         """From this line's result to another plan. The chain's price is no part of what the line set."""
         old, new = (each.model_copy(update={"chain": held.plan.chain}) for each in (self.new, plan))
@@ -53,6 +74,15 @@ class Repricing(Change):
     was: Decimal | None = None
     price: Decimal | None = None
     until: date | None = None
+
+    def as_lines(self) -> ProposedLines | None:
+        """Only for one store, since a request has one price for each product."""
+        if len({line.store_id for line in self.lines}) > 1:
+            return None
+        lines = [
+            ProposedLine(line.name, {"product": line.sku}, line.new_price, "to") for line in self.lines if line.changes
+        ]
+        return ProposedLines("lines", lines, "price", {"excluded": None})
 
     def check(self, reader: Reader) -> Verdict:
         lines = self._to_write(reader)

@@ -2,7 +2,21 @@
 
 from typing import Self
 
-from storeops import Answer, Change, Made, Moved, Proposal, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import (
+    Answer,
+    Change,
+    Made,
+    Moved,
+    Proposal,
+    ProposedLine,
+    ProposedLines,
+    Reader,
+    Refusal,
+    Say,
+    Verdict,
+    Writer,
+    skill,
+)
 from storeops_skills.inventory.tools import inventory_get_stock
 from storeops_skills.language.slots import Excluded, Product, Products
 from storeops_skills.products.tools import (
@@ -95,6 +109,10 @@ class Delisting(Change):
     already_off: list[str]
     off_skus: list[str] = []
     """Those of `already_off`, which a correction must leave off."""
+
+    def as_lines(self) -> ProposedLines:
+        lines = [ProposedLine(name, sku) for sku, name in self.names.items()]
+        return ProposedLines("products", lines, others={"excluded": None})
 
     def check(self, reader: Reader) -> Verdict:
         if not self.names:

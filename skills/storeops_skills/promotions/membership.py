@@ -4,7 +4,23 @@ from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
-from storeops import Answer, Change, Made, Moved, Proposal, Question, Reader, Refusal, Say, Tool, Verdict, Writer, skill
+from storeops import (
+    Answer,
+    Change,
+    Made,
+    Moved,
+    Proposal,
+    ProposedLine,
+    ProposedLines,
+    Question,
+    Reader,
+    Refusal,
+    Say,
+    Tool,
+    Verdict,
+    Writer,
+    skill,
+)
 from storeops.slots import Choice
 from storeops_skills import records
 from storeops_skills.language.slots import Chosen, Excluded, Products, Promotion
@@ -34,6 +50,10 @@ class Enrolment(Change):
     def _as_first_released(cls, stored: Any) -> Any:
         is_old = isinstance(stored, dict) and "sku" in stored
         return {"promotion": stored["promotion"], "names": {stored["sku"]: stored["name"]}} if is_old else stored
+
+    def as_lines(self) -> ProposedLines:
+        lines = [ProposedLine(name, sku) for sku, name in self.names.items()]
+        return ProposedLines("products", lines, others={"excluded": None, "everything": None})
 
     def check(self, reader: Reader) -> Verdict:
         promotion, skus = promotion_by_id(reader, self.promotion.promotion_id), list(self.names)

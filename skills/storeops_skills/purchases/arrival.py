@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Self
 
-from storeops import Answer, Frozen, Moved, Proposal, Reader, Say, Verdict, Writer
+from storeops import Answer, Frozen, Moved, Proposal, ProposedLines, Reader, Say, Verdict, Writer
 from storeops_skills.inventory.booking import StockChange, Write
 from storeops_skills.inventory.ledger import inventory_costs_over, purchase_get_lines
-from storeops_skills.inventory.quantities import Quantity, stock_of
+from storeops_skills.inventory.quantities import Quantity, proposed_lines, stock_of
 from storeops_skills.inventory.writes import inventory_book_in
 from storeops_skills.purchases.deliveries import Delivered, Lot, Told, given_back
 from storeops_skills.purchases.finding import by_order, senders
@@ -60,6 +60,12 @@ class Arrival(StockChange):
         tool, deliveries = inventory_book_in.name, self._deliveries()
         here = Write(tool=tool, entries=[entry for each in deliveries for entry in each.entries()])
         return [here, *given_back(tool, self.store_id, (short for each in deliveries for short in each.dropped))]
+
+    def as_lines(self) -> ProposedLines | None:
+        """Not where one figure would lose what was said of damage, gifts or dates."""
+        if any(each.told.damaged or each.told.free or each.dates for each in self.deliveries):
+            return None
+        return proposed_lines(self.lines, whole=None, purchase_id=self.source.purchase_id)
 
     def check(self, reader: Reader) -> Verdict:
         stock, shown = stock_of(reader, self.lines), self._deliveries()

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from storeops import Answer, Moved, Proposal, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops import Answer, Moved, Proposal, ProposedLines, Question, Reader, Refusal, Say, Verdict, Writer, skill
 from storeops.slots import Choice
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
 from storeops_skills.inventory.ledger import purchase_get_last, purchase_get_lines
@@ -15,6 +15,7 @@ from storeops_skills.inventory.quantities import (
     ask_how_many,
     in_cases,
     measured,
+    proposed_lines,
     quantity_of,
     settle_lines,
     stock_of,
@@ -56,6 +57,9 @@ class Replenishment(StockChange):
     def writes(self) -> list[Write]:
         entries = [Entry(sku=q.sku, in_transit=q.amount, edits=[LineEdit(new=q.line)]) for q in self.lines]
         return [Write(tool=inventory_add_in_transit.name, entries=entries)]
+
+    def as_lines(self) -> ProposedLines:
+        return proposed_lines(self.lines, basis=None, days=None)
 
     def check(self, reader: Reader) -> Verdict:
         stock = {held.sku: held for held in stock_of(reader, self.lines)}

@@ -12,6 +12,7 @@ from storeops.dialogue.commands.hold import Hold
 from storeops.dialogue.commands.more import More
 from storeops.dialogue.commands.pick import Pick
 from storeops.dialogue.commands.remove import Remove
+from storeops.dialogue.commands.restate import Restate
 from storeops.dialogue.commands.resume import Resume
 from storeops.dialogue.commands.set import Set
 from storeops.dialogue.commands.start import Start
@@ -29,6 +30,7 @@ __all__ = [
     "More",
     "Pick",
     "Remove",
+    "Restate",
     "Resume",
     "Set",
     "Span",

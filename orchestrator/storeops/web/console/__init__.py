@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Depends, Request
 
-from storeops.web.console import approvals, audit, chat, documents, quality, signing_in
+from storeops.web.console import approvals, audit, chat, conversations, documents, quality, requests, signing_in
 from storeops.web.console.documents import UPLOAD_PATH
 from storeops.web.console.page import error_page
 from storeops.web.identity import refuse_cross_site
@@ -15,5 +15,5 @@ async def _refuse_forgery(request: Request) -> None:
 
 
 router = APIRouter(dependencies=[Depends(_refuse_forgery)])
-for _pages in (signing_in, chat, approvals, audit, quality, documents):
+for _pages in (signing_in, chat, conversations, requests, approvals, audit, quality, documents):
     router.include_router(_pages.router)

@@ -1,6 +1,6 @@
-"""Bar charts over days, as geometry for an SVG that is 100 units wide and high."""
+"""Bar charts, as geometry for an SVG that is 100 units wide and high."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -40,3 +40,22 @@ def by_day(days: Mapping[date, Mapping[str, Decimal]]) -> Chart:
             bars.append(Bar(day, name, value, x, (top - high) * scale, step * _FILLED, (high - low) * scale))
             level += float(value)
     return Chart(first, last, max(totals), bars)
+
+
+class Length(NamedTuple):
+    """A bar that lies on its side."""
+
+    label: str
+    text: str
+    x: float
+    width: float
+    is_negative: bool
+
+
+def lengths(labels: Sequence[str], values: Sequence[Decimal], texts: Sequence[str]) -> list[Length]:
+    low, high = min(0, float(min(values))), max(0, float(max(values)))
+    scale = 100 / ((high - low) or 1)
+    return [
+        Length(label, text, (min(0, float(value)) - low) * scale, abs(float(value)) * scale, value < 0)
+        for label, value, text in zip(labels, values, texts, strict=True)
+    ]

@@ -4,19 +4,22 @@ import json
 import tomllib
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from storeops.core.reply import Outcome
+from storeops.core.request import new_id
 from storeops.web import user as rights
 from storeops.web.console.errors import worded
 from storeops.web.console.prose import blocks, unbroken
 from storeops.web.identity import console_user
+from storeops.web.outcomes import OwnRequest, own_requests
 from storeops.web.site import TheSite
 from storeops.web.user import Language, User
 
@@ -25,7 +28,8 @@ STRINGS: dict[str, dict[str, str]] = tomllib.loads(Path(__file__).with_name("str
 
 _SECTIONS = {
     "chat": None,
-    "approvals": rights.LIST_APPROVALS,
+    "requests": rights.LIST_APPROVALS,
+    "approvals": rights.DECIDE_APPROVALS,
     "audit": rights.READ_AUDIT,
     "quality": rights.REVIEW_QUALITY,
     "documents": rights.WRITE_DOCUMENTS,
@@ -61,7 +65,7 @@ class Page:
         """A host's packs may bring names, such as roles, that the console has no words for."""
         return self.say(f"{kind}_{name}") if f"{kind}_{name}" in STRINGS else name
 
-    def url(self, *path: str, **query: object) -> str:
+    def url(self, /, *path: str, **query: object) -> str:
         given = urlencode({name: value for name, value in query.items() if value})
         return f"{self._prefix}/{'/'.join(quote(part, safe='') for part in path)}{'?' if given else ''}{given}"
 
@@ -69,6 +73,15 @@ class Page:
         """This page with another query. The answer to a post has no address, so that leads to the start."""
         query = {**self.request.query_params, **changes}
         return f"?{urlencode(query)}" if self.request.method == "GET" else self.url(**query)
+
+    def to_sign_in(self) -> Response:
+        """And then back to the page that was asked for, or to the one that a form was sent from."""
+        request, is_post = self.request, self.request.method == "POST"
+        wanted = urlsplit(request.headers.get("referer", "")) if is_post else request.url.components
+        address = wanted.path.removeprefix(self._prefix).rstrip("/") + (wanted.query and f"?{wanted.query}")
+        if is_post and request.url.path.endswith("/chat"):
+            return RedirectResponse(self.url("sign-in", "again", next=f"/chat?{request.url.query}"), 307)
+        return self.redirect("sign-in", next=address)
 
     def redirect(self, *path: str, fragment: str = "", **query: object) -> Response:
         response = RedirectResponse(self.url(*path, **query) + (fragment and f"#{quote(fragment)}"), 303)
@@ -99,8 +112,36 @@ class StorePage(Page):
         self.member = user.member(store_id) if store_id else user.members[0]
         self.store = self.member.store
         self.sections = [name for name, needs in _SECTIONS.items() if needs in (None, *self.member.permissions)]
+        if (
+            "approvals" not in self.sections
+            and {rights.HANDLE_TICKETS, rights.LIST_APPROVALS} <= set(self.member.permissions)
+        ):
+            self.sections.insert(2, "approvals")
 
-    def url(self, *path: str, **query: object) -> str:
+    @cached_property
+    def nonce(self) -> str:
+        """Sent with a form, so that a double tap is one turn."""
+        return new_id()
+
+    @cached_property
+    def own_requests(self) -> list[OwnRequest]:
+        return own_requests(self.user.assistant, self.user.user_id, self.store.id)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """For the menu: outcomes not yet seen, and what waits for this user."""
+        news = sum(each.is_news for each in self.own_requests) if "requests" in self.sections else 0
+        return {"requests": news, "approvals": self.user.count_waiting(self.store.id)}
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Of the skills, by name."""
+        return dict(self.user.assistant.feedback.intents(self.language))
+
+    def person(self, user_id: str) -> str:
+        return next((member.name for member in self.user.assistant.members(user_id=user_id)), user_id)
+
+    def url(self, /, *path: str, **query: object) -> str:
         return super().url(*path, **{"store": self.store.id, **query})
 
     def time(self, moment: datetime | str) -> str:
@@ -121,7 +162,7 @@ SignedIn = Annotated[StorePage, Depends(_store_page)]
 def error_page(request: Request, status: int, detail: str, headers: Mapping[str, str] | None) -> Response:
     page = Page(request)
     if status == 401:
-        return page.redirect("sign-in")
+        return page.to_sign_in()
     title = page.say(f"error_{status}" if f"error_{status}" in STRINGS else "error_400")
     response = page.render("error", status, title=title, detail=worded(detail, page.language))
     response.headers.update(headers or {})

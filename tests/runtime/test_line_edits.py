@@ -21,7 +21,7 @@ REQUESTS = [
     ("inventory_adjust_stock", {"lines": SODAS, "kind": "count"}),
     ("inventory_adjust_stock", {"lines": [{"product": "饮料"}], "all_of": "stock"}),
     ("inventory_receive", {"lines": SODAS}),
-    ("inventory_receive", {"purchase_id": "PO3104"}),
+    ("inventory_receive", {"lines": SODAS, "purchase_id": "PO3104"}),
     ("inventory_return", {"lines": DRINKS, "direction": "supplier"}),
     ("inventory_transfer", {"lines": DRINKS, "to_store": "S02"}),
     ("inventory_set_reorder_point", {"lines": DRINKS}),

@@ -14,6 +14,7 @@ from tests.stores import open_demo
 from tests.web.serving import FROM_OWN_PAGE, LOSS, STOCK, logged, open_ticket, say, soup
 
 OPEN = {("GET", "/health"), ("GET", "/openapi.json"), ("GET", "/sign-in"), ("POST", "/sign-in")}
+OPEN |= {("POST", "/sign-in/again")}
 SIGN_OUT = ("POST", "/sign-out")
 ELSEWHERE = "https://elsewhere.example"
 FORGED = [
@@ -42,7 +43,7 @@ def let_in(site, client):
         response = client.request(method, path)
         if path.startswith(api.PATHS):
             return response.status_code == 401 and response.headers["www-authenticate"] == "Bearer"
-        return response.status_code == 303 and response.headers["location"] == "/sign-in"
+        return response.is_redirect and response.headers["location"].startswith("/sign-in")
 
     return [route for route in routes(site) if route not in OPEN and not refuses(*route)]
 
@@ -115,7 +116,7 @@ def test_secrets_are_stored_as_digests_and_revoking_ends_sessions(serve, databas
         assert console.cookies["storeops_session"] not in stored
 
         site.tokens.revoke(token.id)
-        assert console.get("/chat").headers["location"] == "/sign-in"
+        assert console.get("/chat").headers["location"] == "/sign-in?next=%2Fchat"
         site.close()
 
 
@@ -199,7 +200,7 @@ def test_a_hosts_cookie_does_not_carry_a_forged_post_into_the_api(serve):
 
 def test_it_works_mounted_under_a_prefix(serve):
     site = serve(host=FastAPI())
-    assert site.client().get("/chat").headers["location"] == "/assistant/sign-in"
+    assert site.client().get("/chat").headers["location"] == "/assistant/sign-in?next=%2Fchat"
     assert site.client().get("/api/turns").json()["detail"]
     assert site.client().get("/openapi.json").json()["servers"] == [{"url": "/assistant"}]
     assert say(site.api("clerk"), STOCK)["outcome"] == "answered"

@@ -46,9 +46,9 @@ def test_one_stores_manager_cannot_read_or_touch_anothers(site):
     assert api.get(f"/api/turns/{turn}").json() == api.get("/api/turns/0").json()
     assert api.get("/api/turns", params={"by": "clerk"}).json()["items"] == []
 
-    pages = ["/chat?conversation=talk", "/approvals", "/audit?everywhere=1", "/quality", "/documents"]
-    theirs = "".join(str(soup(console.get(path))) for path in pages)
     assert logged(assistant) == before
+    pages = ["/chat?conversation=talk", "/conversations", "/requests", "/approvals", "/audit?everywhere=1", "/quality", "/documents"]
+    theirs = "".join(str(soup(console.get(path))) for path in pages)
     ours = "".join(site.console("manager").get(path).text for path in pages)
     for private in (turn, NONSENSE, approval, ticket, "own.md"):
         assert private in ours
@@ -81,16 +81,17 @@ def test_a_clerk_sees_only_their_own_trace_and_none_of_its_data(site):
     assert "on_hand" in site.console("auditor").get(f"/audit/{turn}").text
     assert "on_hand" not in str(soup(site.console("clerk").get(f"/audit/{turn}")))
     assert site.api("clerk2").get(f"/api/turns/{turn}").status_code == 404
-    assert not soup(site.console("clerk2").get("/chat?conversation=talk")).select(".turn")
+    assert not soup(site.console("clerk2").get("/chat?conversation=talk")).select(".said")
 
 
 def test_each_role_is_offered_just_the_pages_that_it_may_open(site):
-    everything = ["/chat", "/approvals", "/audit", "/quality", "/documents"]
+    everything = ["/chat", "/requests", "/approvals", "/audit", "/quality", "/documents"]
     allowed = {"clerk": everything[:2], "auditor": ["/chat", "/audit"], "manager": everything}
     for user, paths in allowed.items():
         console = site.console(user)
         assert [a["href"].partition("?")[0] for a in soup(console.get("/chat")).select("nav a")] == paths
-        assert [path for path in everything if console.get(path).status_code == 200] == paths
+        unlisted = ["/approvals"] if user == "clerk" else []  # It shows a clerk only what they wait for.
+        assert [path for path in everything if console.get(path).status_code == 200] == paths + unlisted
 
 
 def test_a_role_without_the_right_cannot_post_by_hand(site):

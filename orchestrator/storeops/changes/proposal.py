@@ -105,6 +105,7 @@ class Proposals:
             expires_at=self.caller.now + timedelta(minutes=self.minutes),
             cautioned=shown.caution is not None,
         )
+        draft.bind(draft.render(Say("button_cancel")), {"do": "cancel"})
         return draft.end(
             Outcome.NEEDS_CONFIRMATION,
             Say("confirm", shown=shown, approval=shown.approval),

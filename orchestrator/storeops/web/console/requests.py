@@ -7,12 +7,14 @@ from fastapi import APIRouter, Form, Response
 from storeops.core.request import key_of
 from storeops.web.console.page import SignedIn
 from storeops.web.outcomes import mark_seen
+from storeops.web.user import LIST_APPROVALS
 
 router = APIRouter()
 
 
 @router.get("/requests")
 def requests_page(page: SignedIn) -> Response:
+    page.user.member(page.store.id, LIST_APPROVALS)
     requests = page.own_requests
     mark_seen(page.user.assistant, page.user.user_id, requests)
     page.own_requests = [each._replace(is_news=False) for each in requests]

@@ -33,7 +33,7 @@ def test_a_loss_lies_left_of_zero():
 
 
 def test_unused_words_stand_out(site):
-    reply = talk(site.assistant, "How much lemon soda did we have last Tuesday?")
+    reply = talk(site.assistant, "What is running low under $5?")
     marked = soup(site.console("manager").get("/chat")).select(".unused mark")
     assert [mark.text for mark in marked] == reply.unused != []
 

@@ -31,7 +31,9 @@ def plant(site):
     turns = [ask_for_approval(assistant, "报损D004 2瓶").turn_id]
     open_ticket(assistant, f"转人工 {marked('ticket')}")
     talk(assistant, f"转人工 {marked('ticket')}", user="regional")
-    for text in ("D004还有多少", "When is the awning folded?", marked("message")):
+    question = {"question": "When is the awning folded?"}
+    turns.append(talk(assistant, "", user="regional", skill="knowledge_answer", slots=question).turn_id)
+    for text in ("D004还有多少", marked("message")):
         turns.append(talk(assistant, text, user="regional").turn_id)
     turns.append(assistant.feedback.mark(turns[-1], user_id="regional", good=False, comment=marked("comment")))
     return turns, save_report(assistant, marked("title"), marked("case"))

@@ -47,7 +47,15 @@ def test_one_stores_manager_cannot_read_or_touch_anothers(site):
     assert api.get("/api/turns", params={"by": "clerk"}).json()["items"] == []
 
     assert logged(assistant) == before
-    pages = ["/chat?conversation=talk", "/conversations", "/requests", "/approvals", "/audit?everywhere=1", "/quality", "/documents"]
+    pages = [
+        "/chat?conversation=talk",
+        "/conversations",
+        "/requests",
+        "/approvals",
+        "/audit?everywhere=1",
+        "/quality",
+        "/documents",
+    ]
     theirs = "".join(str(soup(console.get(path))) for path in pages)
     ours = "".join(site.console("manager").get(path).text for path in pages)
     for private in (turn, NONSENSE, approval, ticket, "own.md"):

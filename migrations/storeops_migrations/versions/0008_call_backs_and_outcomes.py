@@ -5,8 +5,8 @@ from sqlalchemy.dialects import mysql
 
 from storeops_migrations.steps import add_columns, create_index, create_table
 
-revision = "0007"
-down_revision = "0006"
+revision = "0008"
+down_revision = "0007"
 
 LONG_TEXT = sa.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
 

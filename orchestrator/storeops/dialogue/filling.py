@@ -57,10 +57,13 @@ def _less_the_unusable(slot: Slot, held: list[Mention], within: list[int | str])
 def _remember(skill: Skill, frame: Frame, topics: Topics) -> None:
     """What "it" means from now on. After an unknown name, that is nothing."""
     named: list[Mention] = []
+    carried = {kind for slot in skill.slots.values() for part in slot.parts if part.carries for kind in part.kinds}
     for name, held in frame.slots.items():
         slot = skill.slots[name]
         for field, mention in ((f, m) for each in held for f, m in (each.fields or {name: each}).items()):
-            if (part := slot.fields.get(field, slot)).carries:
+            part = slot.fields.get(field, slot)
+            # A store or a person is never taken as meant, but "them" or "there" may point back at one.
+            if part.carries or (part.is_named and carried.isdisjoint(part.kinds)):
                 topics.focus |= {kind: [] for kind in part.kinds}
                 named += [mention] if mention.is_resolved and not any(map(mention.may_be, named[-1:])) else []
     topics.mention(named)

@@ -195,7 +195,7 @@ def _count(match: Match) -> Decimal:
 
 
 @ZH.rule(f"(?:最?近|过去|未来|接下来|今后)的? ?{_LOOSE_LENGTH}(?:{_WITHIN})?")
-@ZH.rule(f"(?:[前后这]|(?<![第每])){_LENGTH}(?:{_WITHIN})?")
+@ZH.rule(f"(?:[前这]|(?<!最)后|(?<![第每后])){_LENGTH}(?:{_WITHIN})?")
 @ZH.rule(f"{_COUNT}(?P<unit>日){_WITHIN}")
 def _duration(match: Match) -> Term:
     return terms.duration(UNIT_NAMES[match["unit"]], _count(match))

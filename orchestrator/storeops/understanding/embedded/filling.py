@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from storeops.dialogue.commands import Span, Value
 from storeops.sdk.roles import Role, Roles
-from storeops.sdk.slot import EARLIER
+from storeops.sdk.slot import ALL, EARLIER
 from storeops.sdk.slot_types import IN_STORE
 from storeops.understanding.embedded import spans
 from storeops.understanding.embedded.pairing import Placed, op_of, records
@@ -15,11 +15,16 @@ from storeops.understanding.embedded.spans import EACH, MOOD, STRETCH, UNSAID, U
 from storeops.understanding.examples import REMARK, UNSUPPORTED
 
 MOODS = ("question", "negated")
+_ANY_SENSE = frozenset({"", ALL, EARLIER})
 _EXPECTED = 20.0
 """What being asked for does to the odds of a slot."""
 _LEAST_FOR_A_GAP, _LEAST_UNSUPPORTED = 0.05, 0.5
 # A wrong guess that a change is not wanted, or that a question is about the last thing, costs little.
 _CAUTION = 4.0
+_SAID = 1.5
+"""Examples lack most ways to make a choice, so it is made more often than they suggest."""
+_OTHER_SENSE = 0.2
+"""A correction of a figure seldom turns a loss into a count."""
 _LEAST_ASIDE, _DOUBTFUL = 0.005, 0.75
 
 
@@ -46,15 +51,18 @@ class Filler:
     original: str
     is_follow_up: bool = False
     asked: str = ""
+    senses: frozenset[str] = frozenset()
+    """Those of the request that is followed up."""
     filled: Filled = field(default_factory=Filled)
 
     def fill(self) -> Filled:
         filled, roles = self.filled, self.roles
         self._features = spans.of_sentence(self.sentence, self.is_follow_up)
+        filled.sureness = 1 - self.sentence.doubt
         told = list(self._stretches())
         placed = [*self._things([t for t in self.sentence.things if not _is_within(t, told)]), *told]
         for slot in roles.choices:
-            if value := self._choose(slot.name, slot.choices, _EXPECTED if slot.name == self.asked else 1):
+            if value := self._choose(slot.name, slot.choices, _EXPECTED if slot.name == self.asked else _SAID):
                 filled.given[""][slot.name] = [Span(value)]
         unsaid = None if self.is_follow_up else unsaid_role(roles, [each.use.role for each in placed])
         if unsaid and self._choose(UNSAID, ("true",), self._odds_of_unsaid(unsaid, placed)):
@@ -128,6 +136,7 @@ class Filler:
         odds = self.ranker.probabilities(spans.of_thing(self.sentence, thing, self.is_follow_up), labels)[0]
         slots = [use.role.slot.name if use.role else None for use in uses]
         odds *= [_EXPECTED if slot == self.asked else 1 for slot in slots]
+        odds *= [_OTHER_SENSE if self.senses and use.sense not in _ANY_SENSE | self.senses else 1 for use in uses]
         odds /= [_EXPECTED if slot == IN_STORE and thing.kinds[0] == UNKNOWN else 1 for slot in slots]
         return zip((odds / odds.sum()).tolist(), [thing] * len(uses), uses, strict=True)
 

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO
 
@@ -55,8 +56,11 @@ def learn(
     lessons = Lessons(files, forms, finder)
     patterns, openers = lessons.patterns(), lessons.openers()
     progress.info("Learning what is asked for (2/3)")
-    splitter = Splitter(EmbeddedClassifier(patterns, settings).warm().rank, forms.requests, openers)
+    with ThreadPoolExecutor(1) as beside:  # An SVM is fitted outside the interpreter's lock.
+        classifier = beside.submit(EmbeddedClassifier(patterns, settings).warm)
+        of_parts = lessons.for_ranker(vocabulary())
     progress.info("Learning names, figures and their roles (3/3)")
-    learnt = Learnt(Ranker.trained(lessons.for_ranker(vocabulary(), splitter)), patterns, openers)
+    of_splitting = lessons.of_splitting(Splitter(classifier.result().rank, forms.requests, openers))
+    learnt = Learnt(Ranker.trained([*of_parts, *of_splitting]), patterns, openers)
     cache.save(path, learnt)
     return learnt

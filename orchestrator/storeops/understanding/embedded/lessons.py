@@ -24,7 +24,7 @@ from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Example, Mark, parse
 from storeops.understanding.finding import Finder
 
-_JOINED, _BORROWERS, _PAIRED = 500, 2, 60
+_JOINED, _BORROWERS, _PAIRED, _ENOUGH_MOODS = 500, 2, 60, 20
 _ANY_THING = "{thing}"
 _SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
 
@@ -72,7 +72,7 @@ class Lessons:
             opener for opener, count in Counter(map(" ".join, firsts)).items() if count > 1 and "{" not in opener
         )
 
-    def for_ranker(self, vocabulary: Vocabulary, splitter: Splitter) -> list[Lesson]:
+    def for_ranker(self, vocabulary: Vocabulary) -> list[Lesson]:
         # A skill that has marked examples learns only its name from plain ones, which say nothing of senses.
         has_marks = {m.example.intent for m in self._all if m.example.marks and not m.example.is_plain}
         lessons = []
@@ -84,7 +84,7 @@ class Lessons:
                 example.is_plain and example.intent in has_marks
             ):
                 lessons += [*self._of_things(marked, roles), *_of_stretches(marked, roles), *_of_choices(marked, roles)]
-        return [*lessons, *self._of_other_skills(), *self._of_splitting(splitter), *self._of_moods()]
+        return [*lessons, *self._of_other_skills(), *self._of_moods()]
 
     def marked(self, example: Example) -> Marked:
         roles, readings = self._forms.fillable.get(example.intent), self._finder.in_example(example.text)
@@ -163,13 +163,13 @@ class Lessons:
                     yield from _of_choices(replace(marked, uses={}), roles)
 
     def _of_moods(self) -> Iterator[Lesson]:
-        """A skill with no example of "don't" would learn that its own words rule it out. So they join others'."""
+        """A skill with few examples of "don't" would learn that its own words rule it out. So they join others'."""
         requests: dict[str, list[Marked]] = defaultdict(list)
         for marked in self._all:
             requests[marked.example.intent] += [] if marked.example.is_follow_up else [marked]
         for name, roles in self._forms.fillable.items():
             own = requests[name]
-            if not roles.changes or not own or any(MOOD in marked.example.choices for marked in own):
+            if not roles.changes or not own or sum(MOOD in marked.example.choices for marked in own) > _ENOUGH_MOODS:
                 continue
             for general in self._random.sample(requests[ANY_SKILL], min(_PAIRED, len(requests[ANY_SKILL]))):
                 alike = [m for m in own if m.example.text.isascii() == general.example.text.isascii()]
@@ -178,7 +178,7 @@ class Lessons:
                     mood = ("", *MOODS).index(general.example.choices.get(MOOD, ""))
                     yield Lesson(features, spans.choice_labels(name, MOOD, MOODS), [mood])
 
-    def _of_splitting(self, splitter: Splitter) -> Iterator[Lesson]:
+    def of_splitting(self, splitter: Splitter) -> Iterator[Lesson]:
         requests = [
             line[0]
             for line in self.lines

@@ -15,7 +15,7 @@ from storeops.understanding.finding import Finder
 
 _LABELS = (("token: talk",), ("token: name",), ("token: earlier",))
 _TALK, _NAME, _EARLIER = range(3)
-_LIKELY, _UNLIKELY = 0.6, 0.12
+_LIKELY, _POSSIBLE, _UNLIKELY = 0.6, 0.2, 0.12
 _MOST_LOOKED_UP, _LONGEST_COUNT = 12, 2
 Flagged = tuple[int, int, str]
 
@@ -75,12 +75,22 @@ class NameTagger:
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
         for start, end in list(_runs(tokens, list(odds[:, _NAME] > least)))[:_MOST_LOOKED_UP]:
             names, figures = self._with_run(said, finder, start, end, names, figures)
+        # Less likely words are a name, or the rest of one, if there is a thing of that name.
+        for start, end in list(_runs(tokens, list(odds[:, _NAME] > _POSSIBLE)))[:_MOST_LOOKED_UP]:
+            is_new = end - start > 1 and not any(m.overlaps(start, end) for m in (*names, *figures))
+            found = finder.resolve(said.original[start:end], self._kinds) if is_new else None
+            if found and (found.is_resolved or found.is_ambiguous) and not found.is_guess:
+                names = [*names, found.changed(start=start, end=end)]
         things = [self._thing(said, m, is_name=m in names) for m in (*names, *figures)]
         for start, end in _runs(tokens, list(odds[:, _EARLIER] > 0.5)):
             is_figure = any(m.start <= start and end <= m.end and m.text[0].isdigit() for m in figures)
             if not is_figure and not any(m.overlaps(start, end) for m in names):
                 things = [t for t in things if t.end <= start or end <= t.start] + [Thing(start, end, (EARLIER,))]
-        return Sentence(said.text, sorted(things))
+        taken = {at for thing in things for at in range(thing.start, thing.end)}
+        passed_over = (
+            own for token, own in zip(tokens, odds[:, _NAME].tolist(), strict=True) if token.start not in taken
+        )
+        return Sentence(said.text, sorted(things), max(passed_over, default=0))
 
     def _with_run(
         self, said: Utterance, finder: Finder, start: int, end: int, names: list[Mention], figures: list[Mention]

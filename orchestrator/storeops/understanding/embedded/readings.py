@@ -102,20 +102,26 @@ class Readings:
             return _EXPECTED if self._options() else _OUT_OF_PLACE
         if intent in (FOLLOW_UP, "more") and not (stack.last or stack.parked):
             return _OUT_OF_PLACE
-        expected = {FOLLOW_UP: stack.last, "cancel": stack.is_open, "hold": stack.is_open, "resume": stack.parked}
+        is_waiting = stack.is_open or stack.parked
+        expected = {FOLLOW_UP: stack.last, "cancel": is_waiting, "hold": stack.is_open, "resume": stack.parked}
         return _EXPECTED if expected.get(intent) else 1
 
-    def _fill(self, skill: str, *, is_follow_up: bool, asked: str = "") -> Filled:
-        roles, original = self.forms.fillable[skill], self.hearing.said.original
-        return Filler(self.ranker, roles, self.sentence, original, is_follow_up, asked).fill()
+    def _fill(self, skill: str, followed: Frame | None = None) -> Filled:
+        roles, stack, original = self.forms.fillable[skill], self.hearing.stack, self.hearing.said.original
+        if followed is None:
+            return Filler(self.ranker, roles, self.sentence, original).fill()
+        senses = frozenset(mention.sense for mention in followed.mentions if mention.sense)
+        asked = stack.asked if followed is stack.last else ""
+        return Filler(self.ranker, roles, self.sentence, original, True, asked, senses).fill()
 
     def _as_request(self, skill: str, odds: float) -> Candidacy:
-        stack, roles, filled = self.hearing.stack, self.forms.fillable[skill], self._fill(skill, is_follow_up=False)
+        stack, roles, filled = self.hearing.stack, self.forms.fillable[skill], self._fill(skill)
         given, is_pending = filled.given[""], stack.is_open and stack.last and stack.last.skill == skill
         spans = [span for values in given.values() for value in values for span in _spans(value)]
         named = {t.start: t.kinds[0] for t in self.sentence.things if t.is_name and t.start in (s.start for s in spans)}
         if filled.mood == "negated":
-            command = (c.Remove(skill, given) if named else c.Cancel()) if is_pending else c.Chat("negation")
+            is_waiting = is_pending or (not stack.is_open and any(frame.skill == skill for frame in stack.parked))
+            command = (c.Remove(skill, given) if named else c.Cancel()) if is_waiting else c.Chat("negation")
             return Candidacy(skill, odds, [command], self._everything, filled.sureness)
         if skill == UNDO and not given and stack.last and (stack.is_open or stack.last.settled_in):
             return Candidacy(skill, odds, [c.Cancel()], self._everything)
@@ -142,8 +148,7 @@ class Readings:
         return any(span.sense != EARLIER or any(self.hearing.memory.focus.values()) for span in spans)
 
     def _as_follow_up(self, frame: Frame, odds: float) -> Candidacy:
-        stack = self.hearing.stack
-        filled = self._fill(frame.skill, is_follow_up=True, asked=stack.asked if frame is stack.last else "")
+        filled = self._fill(frame.skill, frame)
         commands = [kind(frame.skill, filled.given[op]) for op, kind in _OPS.items() if filled.given[op]]
         if not commands:
             return Candidacy(FOLLOW_UP, odds * _GAP * _LEFT_OVER**filled.left_over, (), self._everything)
@@ -163,7 +168,7 @@ class Readings:
         if not (options := self._options()):
             return []
         stack, sentence = self.hearing.stack, self.sentence
-        chosen = self._fill(PICK, is_follow_up=False).given[""]
+        chosen = self._fill(PICK).given[""]
         if not (pick := pick_in(sentence, self.words, options, chosen)):
             return []
         # "The first one, 5 cases" goes on after its pick.

@@ -47,6 +47,8 @@ def tokens_in(text: str) -> list[Token]:
 class Sentence:
     text: str
     things: Sequence[Thing]
+    doubt: float = 0.0
+    """The odds that a name was passed over."""
 
     @cached_property
     def tokens(self) -> list[Token]:
@@ -105,4 +107,4 @@ class Sentence:
     def part(self, start: int, end: int) -> "Sentence":
         """The same offsets, with the rest blanked out."""
         things = [thing for thing in self.things if start <= thing.start < end]
-        return Sentence(blanked(self.text, [(0, start), (end, len(self.text))]), things)
+        return Sentence(blanked(self.text, [(0, start), (end, len(self.text))]), things, self.doubt)

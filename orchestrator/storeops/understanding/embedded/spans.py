@@ -8,7 +8,7 @@ from typing import NamedTuple
 from storeops.language.text import BREAK
 from storeops.sdk.roles import Role, Roles
 from storeops.sdk.slot import ALL, EARLIER
-from storeops.sdk.slot_types import Text, Words
+from storeops.sdk.slot_types import IN_STORE, Text, Words
 from storeops.understanding.embedded.ranker import Hashes, Label, rows
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence, Thing, tokens_in
 from storeops.understanding.examples import REMARK, UNSUPPORTED
@@ -49,7 +49,7 @@ def _takes(role: Role, kinds: tuple[str, ...], is_name: bool) -> bool:
     if kinds[0] == STRETCH:
         return takes_stretches(role)
     if kinds[0] == EARLIER:
-        return part.carries
+        return part.carries or (part.is_named and role.slot.name != IN_STORE)
     if isinstance(part, Words):
         return is_name or not {"period", "money", "percent"} & set(kinds)
     return part.is_named if kinds[0] == UNKNOWN else not set(kinds).isdisjoint(part.kinds)

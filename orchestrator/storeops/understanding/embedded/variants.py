@@ -14,6 +14,8 @@ _AMOUNTS = {"{quantity}", "{money}", "{percent}"}
 _COURTESIES = ("greeting", "thanks")
 """The engine's intents that give way to any request in the same message."""
 
+_RENAMED = 250
+"""How many of one intent's examples get a variant with unknown names."""
 _CHATTY_VARIANTS = 3600
 """Shared evenly among the intents. Training time grows with it."""
 
@@ -30,7 +32,9 @@ class Variants:
         if intent in _COURTESIES or not any(map(str.isalpha, tokens)):
             return []
         language = self._languages[_is_chinese(tokens)]
-        variants = [[new for token in tokens for new in self._unrecognised(token, language)]]
+        variants = []
+        if self._random.random() < _RENAMED / len(self._examples[intent]):
+            variants.append([new for token in tokens for new in self._unrecognised(token, language)])
         if self._random.random() < _CHATTY_VARIANTS / len(self._examples) / len(self._examples[intent]):
             chatter = language.chatter()
             cut = self._random.choice([0, len(chatter) // 2, len(chatter)])

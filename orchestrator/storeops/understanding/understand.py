@@ -27,6 +27,7 @@ from storeops.understanding.guard import is_injection
 from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
 from storeops.understanding.interpreters import Interpreters
 from storeops.understanding.notation import Malformed, read_command, write_command
+from storeops.understanding.other_sizes import with_other_sizes
 from storeops.understanding.resolving import Resolution
 from storeops.understanding.yes import Assent, assent
 
@@ -93,7 +94,8 @@ class Understanding:
         def usable(frames: Sequence[Frame | None]) -> tuple[Frame, ...]:
             return tuple(fitted(frame, skills[frame.skill]) for frame in frames if frame and frame.skill in skills)
 
-        said, last = finder.find(text), next(iter(usable([memory.frame])), None)
+        last = next(iter(usable([memory.frame])), None)
+        said = with_other_sizes(finder.find(text), last, finder)
         stack = Stack(
             skills,
             " ".join(said.original.split()),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from storeops.dialogue.commands import Span, Value
 from storeops.sdk.roles import Role, Roles
-from storeops.sdk.slot import ALL, EARLIER
+from storeops.sdk.slot import ALL, EARLIER, Slot
 from storeops.sdk.slot_types import IN_STORE
 from storeops.understanding.embedded import spans
 from storeops.understanding.embedded.pairing import Placed, op_of, records
@@ -25,7 +25,9 @@ _SAID = 1.5
 """Examples lack most ways to make a choice, so it is made more often than they suggest."""
 _OTHER_SENSE = 0.2
 """A correction of a figure seldom turns a loss into a count."""
-_LEAST_ASIDE, _DOUBTFUL = 0.005, 0.75
+_LEAST_ASIDE, _DOUBTFUL, _UNEVEN = 0.005, 0.75, 0.7
+_PASSED_OVER = 0.5
+"""To drop a figure that was meant does more harm than to keep one that was not."""
 
 
 @dataclass
@@ -72,6 +74,7 @@ class Filler:
                 own = [each for each in placed if each.role.slot is slot and op_of(each, placed) == op]
                 if own and slot.fields:
                     given[slot.name] = [*records(slot, own, is_shared=bool(own[2:] and self._choose(EACH, ("true",))))]
+                    filled.sureness *= _UNEVEN if _is_uneven(slot, given[slot.name]) else 1
                 elif own:
                     given[slot.name] = [each.span for each in own]
         filled.mood = self._choose(MOOD, MOODS, _CAUTION) if roles.changes and not self.is_follow_up else ""
@@ -137,6 +140,7 @@ class Filler:
         slots = [use.role.slot.name if use.role else None for use in uses]
         odds *= [_EXPECTED if slot == self.asked else 1 for slot in slots]
         odds *= [_OTHER_SENSE if self.senses and use.sense not in _ANY_SENSE | self.senses else 1 for use in uses]
+        odds[0] *= 1 if thing.is_name else _PASSED_OVER
         odds /= [_EXPECTED if slot == IN_STORE and thing.kinds[0] == UNKNOWN else 1 for slot in slots]
         return zip((odds / odds.sum()).tolist(), [thing] * len(uses), uses, strict=True)
 
@@ -176,6 +180,12 @@ def unsaid_role(roles: Roles, taken: Sequence[Role | None]) -> Role | None:
     kinds = {kind for role in taken if role and role.part.carries for kind in role.part.kinds}
     carrying = [role for role in roles.all if role.part.carries and kinds.isdisjoint(role.part.kinds)]
     return next((role for role in carrying if role.slot.required or not kinds), None)
+
+
+def _is_uneven(slot: Slot, lines: Sequence[Value]) -> bool:
+    """A line without the figure that the others have may be a name that was only mentioned."""
+    needed = {name for name, part in slot.fields.items() if part.required}
+    return len({needed <= line.keys() for line in lines if not isinstance(line, Span)}) > 1
 
 
 def _is_within(thing: Thing, told: Sequence[Placed]) -> bool:

@@ -21,7 +21,8 @@ from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretatio
 
 SOURCE, _HANDOFF = "embedded", "handoff"
 _OFFERED, _LEAST_OFFERED = 3, 0.03
-_WORTH_A_SEARCH, _LIKELY = 0.1, 0.8
+_WORTH_A_SEARCH, _LIKELY = 0.15, 0.8
+_GUESSED, _ENDS = 0.3, " .?!。"
 
 
 class EmbeddedInterpreter:
@@ -38,11 +39,24 @@ class EmbeddedInterpreter:
     ) -> None:
         self.classifier, self._ranker, self._forms = classifier, learnt.ranker, forms
         self._vocabulary, self._settings, self._reviewed = vocabulary(), settings, reviewed
+        self._taught: dict[str, list[str]] = {}
+        for intent, patterns in learnt.patterns.items():
+            for pattern in patterns:
+                self._taught.setdefault(pattern.rstrip(_ENDS), []).append(intent)
         self._tagger = NameTagger(learnt.ranker, self._vocabulary, forms.name_kinds)
         self._splitter = Splitter(self.rank, forms.requests, learnt.openers)
 
     def rank(self, pattern: str) -> list[tuple[str, float]]:
-        return [(self._reviewed[pattern], 1.0)] if pattern in self._reviewed else self.classifier.rank(pattern)
+        if pattern in self._reviewed:
+            return [(self._reviewed[pattern], 1.0)]
+        ranking, taught = self.classifier.rank(pattern), self._taught.get(pattern.rstrip(_ENDS))
+        if not taught:
+            return ranking
+        # A word that longer requests share, "cancel", would else be outvoted where it is an example on its own.
+        mixed = (
+            (intent, _GUESSED * odds + (1 - _GUESSED) * taught.count(intent) / len(taught)) for intent, odds in ranking
+        )
+        return sorted(mixed, key=lambda pair: -pair[1])
 
     def interpret(self, hearing: Hearing) -> Interpretation:
         sentence = self._tagger.sentence(hearing.said, hearing.finder)

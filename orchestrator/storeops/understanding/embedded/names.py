@@ -16,6 +16,7 @@ from storeops.understanding.finding import Finder
 _LABELS = (("token: talk",), ("token: name",), ("token: earlier",))
 _TALK, _NAME, _EARLIER = range(3)
 _LIKELY, _POSSIBLE, _UNLIKELY = 0.6, 0.2, 0.12
+_RARE, _SHARE_HIDDEN = 3, 0.5
 _MOST_LOOKED_UP, _LONGEST_COUNT = 12, 2
 Flagged = tuple[int, int, str]
 
@@ -30,11 +31,11 @@ def lesson(sentence: Sentence, figures: Sequence[Mention], vocabulary: Vocabular
         if thing.is_name or thing.kinds[0] == EARLIER:
             right[inside[0] : inside[-1] + 1] = [_NAME if thing.is_name else _EARLIER] * len(inside) if inside else []
         chance = random.random() if thing.is_name and inside else 1
-        if chance < 0.6:
-            flagged.append((thing.start, thing.end, "whole" if chance < 0.3 else "part"))
-        elif chance < 0.8:
+        if chance < 0.45:
+            flagged.append((thing.start, thing.end, "whole" if chance < 0.25 else "part"))
+        elif chance < 0.7:
             first = random.choice(inside)
-            last = random.choice([at for at in inside if at >= first])
+            last = random.choice([inside[-1], random.choice([at for at in inside if at >= first])])
             flagged.append((tokens[first].start, tokens[last].end, "part"))
         elif not thing.is_name and thing.kinds[0] != EARLIER:
             flagged.append((thing.start, thing.end, thing.kinds[0]))
@@ -43,7 +44,10 @@ def lesson(sentence: Sentence, figures: Sequence[Mention], vocabulary: Vocabular
         last = min(at + is_han(tokens[at].key), len(tokens) - 1)
         flagged += [(tokens[at].start, tokens[last].end, "part")] * (right[at] == right[last] == _TALK)
     own = [label != _NAME for label in right]
-    return Lesson(_features(sentence.text, tokens, flagged, vocabulary, own), _LABELS, right)
+    # Rare words are often hidden, or each would be learnt by heart and nothing be learnt of new ones.
+    rare = [t for t in tokens if t.key.isalpha() and vocabulary.uses(sentence.text[t.start : t.end]) < _RARE]
+    hidden = {token for token in rare if random.random() < _SHARE_HIDDEN}
+    return Lesson(_features(sentence.text, tokens, flagged, vocabulary, own, hidden), _LABELS, right)
 
 
 class NameTagger:
@@ -71,6 +75,12 @@ class NameTagger:
         # An everyday word that is also part of a name needs less to be taken for one.
         weak = {
             at for m in said.readings if m.kind in self._kinds and not m.text.isdigit() for at in range(m.start, m.end)
+        }
+        # So does a word that no example has, which is better asked about than passed over.
+        weak |= {
+            token.start
+            for token in tokens
+            if token.key.isalpha() and not self._vocabulary.uses(said.text[token.start : token.end])
         }
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
         for start, end in list(_runs(tokens, list(odds[:, _NAME] > least)))[:_MOST_LOOKED_UP]:
@@ -132,11 +142,16 @@ def _runs(tokens: Sequence[Token], is_inside: Sequence[bool]) -> Iterator[tuple[
 
 
 def _features(
-    text: str, tokens: Sequence[Token], flagged: Sequence[Flagged], vocabulary: Vocabulary, is_counted: Sequence[bool]
+    text: str,
+    tokens: Sequence[Token],
+    flagged: Sequence[Flagged],
+    vocabulary: Vocabulary,
+    is_counted: Sequence[bool],
+    hidden: Collection[Token] = (),
 ) -> Hashes:
     """A token that `is_counted` is one of the vocabulary's own, which a new message's never is."""
     flag_at = {at: flag for start, end, flag in flagged for at in range(start, end)}
-    words = ["^", "^", *(token.key for token in tokens), "$", "$"]
+    words = ["^", "^", *(f"{text}{token.start}" if token in hidden else token.key for token in tokens), "$", "$"]
     flags = ["", "", *(flag_at.get(token.start, "") for token in tokens), "", ""]
     spelt = [BREAK, *(BREAK if t.key == BREAK else text[t.start : t.end] for t in tokens), BREAK]
     counted = [True, *is_counted, True]
@@ -149,13 +164,15 @@ def _features(
     def of(at: int) -> list[str]:
         a, b, word, c, d = words[at : at + 5]
         before, flag, after = flags[at + 1 : at + 4]
-        uses = f"{is_han(word)}{_band(vocabulary.uses(spelt[at + 1]) - is_counted[at])}"
-        usual = f"{is_han(word)}{pairs[at]}{pairs[at + 1]}"
+        is_chinese = is_han(spelt[at + 1])
+        uses = f"{is_chinese}{_band(vocabulary.uses(spelt[at + 1]) - is_counted[at])}"
+        usual = f"{is_chinese}{pairs[at]}{pairs[at + 1]}"
         return [
             f"w {word}", f"b {b}", f"c {c}", f"bw {b} {word}", f"wc {word} {c}", f"ab {a} {b}", f"cd {c} {d}",
             f"a {a}", f"d {d}", f"bc {b} {c}", f"f {flag} {has_name}", f"fff {before} {flag} {after}",
             f"u {uses} {flag}", f"uf {uses} {before} {flag} {after}", f"p {usual} {flag}", f"wf {word} {flag}",
-            f"pf {usual} {before} {after}", f"fw {before} {word}", f"wa {word} {after}", f"e {spelt[at + 1][-3:]}",
+            f"pf {usual} {before} {after}", f"fw {before} {word}", f"wa {word} {after}",
+            f"e {word if tokens[at] in hidden else spelt[at + 1][-3:]}",
         ]  # fmt: skip
 
     return rows(*map(of, range(len(tokens))))

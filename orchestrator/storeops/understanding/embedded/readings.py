@@ -27,7 +27,7 @@ _MOST_TRIED, _LEAST_TRIED = 4, 0.04
 _EXPECTED, _OUT_OF_PLACE = 3.0, 0.02
 _LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
 _BESIDE_AN_ANSWER = 1
-_FREE_TEXT, _NAMES_AN_OPTION = 0.8, 0.4
+_FREE_TEXT, _NAMES_AN_OPTION = 0.6, 0.4
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ class Readings:
         """The likeliest first. Their odds add up to 1, less what is left to readings that were not tried."""
         odds = {intent: probability * self._expectation(intent) for intent, probability in ranking}
         stack, talk = self.hearing.stack, sum(map(len, self.sentence.stretches))
+        if stack.last and not self._options():  # "The peach one" chooses among options, or else corrects.
+            odds[FOLLOW_UP] = odds.get(FOLLOW_UP, 0) + _EXPECTED * dict(ranking).get(PICK, 0)
         if stack.is_open and not talk:
             odds = {FOLLOW_UP: 1.0, PICK: 1.0}
         elif stack.asked and self.sentence.things and talk <= _BESIDE_AN_ANSWER:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from storeops.language.text import BREAK
+from storeops.language.text import BREAK, is_han
 from storeops.understanding.embedded.ranker import Hashes, Lesson, Ranker, rows
 from storeops.understanding.embedded.sentence import Sentence
 
@@ -44,14 +44,18 @@ class Splitter:
                 continue
             whole, whole_odds = self._rank(sentence.pattern)[0]
             sure = [min(int(odds * 10), 9) for odds in (first_odds, second_odds, whole_odds)]
+            beside = [key.startswith("{") for key in (keys[at - 1], keys[at + 1])]
             same, named = first == second, [any(t.is_name for t in part.things) for part in (left, right)]
             yield cut, rows([
                 "cut", f"cut {keys[at - 1]}", f"cut> {keys[at]}", f"cut> {keys[at : at + 2]}", f"first {first}",
                 f"cut< {keys[at - 2 : at]}", f"second {second}", f"both {first} {second}", f"same {same} {named}",
                 f"whole {whole == first} {whole == second}", f"sure< {sure[0]}", f"sure> {sure[1]}",
                 f"sure {min(sure[:2])} {same}", f"sure= {sure[2]} {same}", f"sizes {min(at, 5)} {len(keys[at:][:5])}",
+                f"between {keys[at - 1]} {keys[at]} {keys[at + 1]}", f"things {beside} {keys[at]}",
             ])  # fmt: skip
 
     def _may_begin(self, keys: list[str], at: int) -> bool:
         is_opener = keys[at] in self._openers or " ".join(keys[at : at + 2]) in self._openers
-        return keys[at] != BREAK and (keys[at - 1] in (BREAK, "?") or is_opener)
+        # A word or two before a comma, "yes," or 能不能, is no request.
+        before = sum(_LEAST_TOKENS if "{" in key else 0.5 if is_han(key) else key.isalnum() for key in keys[:at][:8])
+        return before >= _LEAST_TOKENS and keys[at] != BREAK and (keys[at - 1] in (BREAK, "?") or is_opener)

@@ -3,6 +3,7 @@
 An example is about no catalogue, so the names that it marks count as found.
 """
 
+import time
 from typing import NamedTuple
 
 from storeops.dialogue import commands as c
@@ -28,6 +29,7 @@ class Trial(NamedTuple):
     wanted: list
     got: list
     confidence: float
+    seconds: float
 
     @property
     def is_right(self):
@@ -73,9 +75,11 @@ class Trials:
         text = text.rstrip()
         figures = [m for m in self._finder.in_example(text) if not any(m.overlaps(n.start, n.end) for n in found)]
         said = Utterance(text, text, choose_among([*found, *figures]), [*found, *figures], self._words)
-        heard = self._interpreter.interpret(Hearing(said, self._stack(line[0], text), FOCUSED, NoCatalogue()))
+        hearing, started = Hearing(said, self._stack(line[0], text), FOCUSED, NoCatalogue()), time.process_time()
+        heard = self._interpreter.interpret(hearing)
+        seconds = time.process_time() - started
         wanted = [self._wanted(example) for example in line]
-        return Trial(text, wanted, self._got(heard.commands, text), heard.by.confidence)
+        return Trial(text, wanted, self._got(heard.commands, text), heard.by.confidence, seconds)
 
     def _stack(self, example, text):
         is_steering = example.intent in ("cancel", "hold", "resume", "more")

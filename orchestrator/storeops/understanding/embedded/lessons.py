@@ -25,6 +25,8 @@ from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Exam
 from storeops.understanding.finding import Finder
 
 _JOINED, _BORROWERS, _PAIRED, _ENOUGH_MOODS = 500, 2, 60, 20
+_MOST_TAGGED = 14_000
+"""More examples than these add little to finding names, and much to the time that training takes."""
 _ANY_THING = "{thing}"
 _SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
 
@@ -78,7 +80,8 @@ class Lessons:
         lessons = []
         for marked in self._all:
             example = marked.example
-            if not example.is_plain and marked.sentence.tokens:
+            is_drawn = self._random.random() < _MOST_TAGGED / len(self._all)
+            if not example.is_plain and marked.sentence.tokens and is_drawn:
                 lessons.append(names.lesson(marked.sentence, marked.figures, vocabulary, self._random))
             if (roles := self._forms.fillable.get(example.intent)) and not (
                 example.is_plain and example.intent in has_marks

@@ -18,8 +18,8 @@ from storeops.understanding.embedded.model import Model, Scorer
 from storeops.understanding.embedded.spelling import Speller
 from storeops.understanding.embedded.variants import Variants
 
-_FOLDS = 5
-_ENOUGH_HELD_OUT = 1500
+_FOLDS, _FOLDS_OF_MANY = 5, 30
+_ENOUGH_HELD_OUT, _FEWEST_HELD_OUT = 1500, 600
 _ENOUGH_EXAMPLES = 30
 _HEAD_START = 0.4
 
@@ -47,11 +47,15 @@ def train(
     prepared = _prepare(examples, intents, embedder)
     # A blank message is out of scope. This also gives a lone intent something to differ from.
     prepared.append(_Example(0, [], grams_of([]), [], np.zeros_like(prepared[0].embedding)))
-    scorer = _fit(prepared)
     if held_out:
+        scorer = _fit(prepared)
         trials = [(scorer, example) for example in _prepare(held_out, intents, embedder)]
+    elif len(prepared) >= _FOLDS_OF_MANY * _FEWEST_HELD_OUT:
+        # So small a part is not missed, and a second fit would double the wait for a first answer.
+        trials = _cross_validation(prepared, _FOLDS_OF_MANY, enough=1, kept_whole=_ENOUGH_EXAMPLES)
+        scorer = trials[0][0]
     else:
-        trials = _cross_validation(prepared)
+        scorer, trials = _fit(prepared), _cross_validation(prepared, _FOLDS, enough=_ENOUGH_HELD_OUT, kept_whole=1)
     scores = np.array([tried.scores(example.grams, example.embedding) for tried, example in trials])
     labels = np.array([example.label for _, example in trials])
     speller = Speller.of(example.tokens for example in prepared)
@@ -72,15 +76,17 @@ def _prepare(examples: Mapping[str, Sequence[str]], intents: list[str], embedder
     return prepared
 
 
-def _cross_validation(examples: list[_Example]) -> list[tuple[Scorer, _Example]]:
-    """Examples, each with a scorer that never saw it. One fold of a large set is enough."""
+def _cross_validation(
+    examples: list[_Example], folds: int, *, enough: int, kept_whole: int
+) -> list[tuple[Scorer, _Example]]:
+    """Examples, each with a scorer that never saw it. No intent of `kept_whole` examples or fewer lends any."""
     sizes = Counter(example.label for example in examples)
     # Dealt out intent by intent, so that every fold leaves each intent some.
     dealt = sorted(Random(0).sample(examples, len(examples)), key=lambda example: example.label)
     trials: list[tuple[Scorer, _Example]] = []
-    for fold in range(_FOLDS):
-        held = {n for n in range(fold, len(dealt), _FOLDS) if sizes[dealt[n].label] > 1}
-        if held and len(trials) < _ENOUGH_HELD_OUT:
+    for fold in range(folds):
+        held = {n for n in range(fold, len(dealt), folds) if sizes[dealt[n].label] > kept_whole}
+        if held and len(trials) < enough:
             scorer = _fit([example for n, example in enumerate(dealt) if n not in held])
             trials += [(scorer, dealt[n]) for n in sorted(held)]
     return trials

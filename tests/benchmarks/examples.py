@@ -1,4 +1,4 @@
-"""The embedded interpreter on a tenth of the bundled examples that it was not taught: its learning curve, and its speed."""
+"""The embedded interpreter on a tenth of the examples that it was not taught: its learning curve and its speed."""
 
 import statistics
 import tempfile

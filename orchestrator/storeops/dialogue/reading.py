@@ -5,6 +5,7 @@ from typing import Any
 
 from storeops.core.frozen import Frozen
 from storeops.dialogue.frame import Frame
+from storeops.language.mention import Mention
 from storeops.sdk.classifier import Classification
 
 
@@ -42,6 +43,8 @@ class Reading(Frozen):
     """Parts of the message that nothing will be done about."""
     topics: list[str] = []
     """What each of those is declined as, if a pack has a name for it."""
+    named: list[Mention] = []
+    """What a message names that starts no request, so that the next may point back at it."""
     parked: list[Frame] = []
     dropped: list[Frame] = []
     """Changes that it puts an end to."""

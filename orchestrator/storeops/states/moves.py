@@ -35,6 +35,7 @@ class Moves:
         """A yes to a proposal does not come here: only CLARIFY takes one."""
         draft, memory = self.draft, self.caller.memory
         last = memory.frame
+        self.next_memory.topics.mention(reading.named)
         if reading.move is not Move.OUT_OF_SCOPE and reading.topics:
             self._name_the_rest(reading)
         match reading.move:

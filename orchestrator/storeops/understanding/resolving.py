@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
-from storeops.dialogue.commands import IMPLIED, Clarify, Command, Filling, Pick, Span, Start, Unsupported, Value
+from storeops.dialogue.commands import IMPLIED, Clarify, Command, Filling, Pick, Set, Span, Start, Unsupported, Value
 from storeops.dialogue.commands.pick import in_question
 from storeops.language.expressions import find_places
 from storeops.language.mention import Mention, Strength, record
@@ -30,6 +30,8 @@ class Resolution:
 
     def of(self, command: Command) -> Command:
         match command:
+            case Set() if self._takes_whole_text(command.skill):  # A follow-up to a question in words is a new one.
+                return self._filled(Start(command.skill))
             case Filling():
                 return self._filled(command)
             case Clarify():
@@ -52,6 +54,10 @@ class Resolution:
             places = [found.span() for found in re.finditer(wanted, self._said.text)] if wanted else []
         self.accounted += places
         return places
+
+    def _takes_whole_text(self, skill: str) -> bool:
+        stack = self._hearing.stack
+        return not stack.is_open and any(isinstance(slot, WholeText) for slot in stack.skills[skill].slots.values())
 
     def _filled(self, command: Filled) -> Filled:
         slots = {}

@@ -192,10 +192,16 @@ class Understanding:
             continues=not is_new and not after.declined,
             declined=[words for words, _ in after.declined],
             topics=[topic if topic in self.registry.declined else "" for _, topic in after.declined],
+            named=self._worth_remembering(hearing) if after.move in (Move.OUT_OF_SCOPE, Move.CLOSE_CALL) else [],
             parked=list(after.parked),
             dropped=list(after.dropped),
             commands=list(map(write_command, commands)),
         )
+
+    def _worth_remembering(self, hearing: Hearing) -> list[Mention]:
+        slots = (slot for skill in hearing.stack.skills.values() for slot in skill.slots.values())
+        carried = {kind for slot in slots for part in slot.parts if part.carries for kind in part.kinds}
+        return [m for m in hearing.said.mentions if m.kind in carried and m.is_resolved and not m.is_guess]
 
     def _document_question(
         self, hearing: Hearing, heard: Interpretation, reading: Reading, member: Member

@@ -21,7 +21,7 @@ About = Annotated[
     Literal["location", "supplier", "packs", "barcode", "promotion_price", "description"],
     Choice(
         "what is asked besides the price. location: aisle or shelf; supplier: who, and the lead time; "
-        "packs: how many to a case; description: also ingredients",
+        "packs: how many to a case; description: the catalogue's line about it",
         instead_of="with_cost",
     ),
 ]

@@ -10,7 +10,9 @@ class Set(Filling):
     def apply(self, stack: Stack) -> Stack:
         frame, skill = stack.frame_for(self.skill), stack.skills[self.skill]
         if not self.slots:
-            return stack
+            # A further question that the same answer settles, "and when is that due?", changes nothing in it.
+            is_asked_again = frame and not self.given and not skill.change and not stack.is_open
+            return stack.continuing(frame, frame) if frame and is_asked_again else stack
         if frame is None:
             return Start(self.skill, slots=self.slots).apply(stack)
         slots = dict(frame.slots)

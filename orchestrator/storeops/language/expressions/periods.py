@@ -55,7 +55,7 @@ _RUNS_TO = compiled(
     r"| (?:to|until|till?|through|thru|up (?:to|until)) "
 )
 _AND = compiled(" and |[和与]")
-_LISTS = compiled(" ?(?:[、,&+/和与跟]|and)? ?")
+_LISTS = compiled(" ?(?:[、,&+/和与跟或]|and|or)? ?")
 _THEN_LASTS = compiled("(?:起|开始),?(?:连续|持续|为期|的)?|(?: onwards?)?,? for ")
 _THEN_STARTS = compiled(",? (?:starting|beginning|from)(?: on| from)? ")
 _OPENS_RANGE = compiled(r"(?:\b(?:from|since|(?P<between>between)) |自?从 ?|自)$")

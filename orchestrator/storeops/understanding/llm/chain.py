@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from storeops.core.settings import Settings
@@ -11,6 +10,7 @@ from storeops.dialogue.commands.clarify import as_reading
 from storeops.sdk.classifier import Classification
 from storeops.sdk.registry import Registry
 from storeops.understanding.interpreter import Hearing, Interpretation
+from storeops.understanding.llm.aliases import Aliases
 from storeops.understanding.llm.answers import read_commands
 from storeops.understanding.llm.meter import Meter
 from storeops.understanding.llm.models import Models, reason_for
@@ -42,8 +42,8 @@ class Chain:
             if guess.is_plain and (guess.by.intent is None or guess.by.confidence >= self._settings.cascade_confidence):
                 return guess
             meter.steps_down.append(f"embedded: Not a plain question that it is sure of ({guess.by.confidence:.2f}).")
-        prompt = self._prompt(hearing)
-        if answer := self.models.ask(prompt, partial(read_commands, skills=hearing.stack.skills), meter):
+        aliases, skills = Aliases(self._prompt(hearing)), hearing.stack.skills
+        if answer := self.models.ask(aliases.prompt, lambda text: read_commands(aliases.restored(text), skills), meter):
             source, (commands, remarks) = answer
             intent = next((command.skill for command in commands if isinstance(command, c.Start)), None)
             commands = [self._filled_in(hearing, command) for command in commands]

@@ -94,12 +94,13 @@ def promotion_reschedule(
     reader: Reader,
     promotion: Promotion,
     ends: Annotated[NewEnd | None, EndSlot()] = None,
-    stop: Annotated[bool, Choice("stop it, with no word of where or on which day")] = False,
+    stop: Annotated[bool, Choice("stop, end or pull it now or today, with no word of whether here or in every store")] = False,
 ) -> Say | Rescheduling:
     terms, most = promotion_by_id(reader, promotion), reader.settings.price_days_ahead
-    if ends is None and stop and terms.ends < reader.today:
+    is_stopped = stop and (ends is None or ends.applied_to(terms.ends) <= reader.today)
+    if is_stopped and terms.ends < reader.today:
         return Answer("over", promotion=terms)
-    if ends is None and stop:
+    if is_stopped:
         offer_ways_to_stop(reader, terms)
         return Question("stop_where", "ends", promotion=terms)
     if ends is None:

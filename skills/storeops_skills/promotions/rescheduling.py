@@ -94,7 +94,9 @@ def promotion_reschedule(
     reader: Reader,
     promotion: Promotion,
     ends: Annotated[NewEnd | None, EndSlot()] = None,
-    stop: Annotated[bool, Choice("stop, end or pull it now or today, with no word of whether here or in every store")] = False,
+    stop: Annotated[
+        bool, Choice("stop, end or pull it now or today, with no word of whether here or in every store")
+    ] = False,
 ) -> Say | Rescheduling:
     terms, most = promotion_by_id(reader, promotion), reader.settings.price_days_ahead
     is_stopped = stop and (ends is None or ends.applied_to(terms.ends) <= reader.today)

@@ -17,8 +17,9 @@ from storeops.understanding.embedded.features import Floats
 Hashes = NDArray[np.uint32]
 Label = tuple[str, ...]
 
-_SIZE = 1 << 22
-_SHIFT = np.uint32(32 - 22)
+_PLACES_A_LESSON, _FEWEST_BITS, _MOST_BITS = 200, 20, 24
+"""Pairs that share a place add noise to each other, so most places are left empty."""
+_NEGLIGIBLE = 0.02
 _SCRAMBLE = np.uint32(2654435761)
 _EPOCHS, _BATCHES = 10, 12
 _STEP, _DAMPING, _DECAY = 0.2, 0.1, 0.015
@@ -45,36 +46,40 @@ class Ranker:
 
     def probabilities(self, features: Hashes, labels: tuple[Label, ...]) -> Floats:
         """A row for each case, and a column for each label."""
-        scores = self.weights[_places(features, labels)].sum(axis=2, dtype=np.float32)
+        scores = self.weights[_places(features, labels, len(self.weights))].sum(axis=2, dtype=np.float32)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     @classmethod
     def trained(cls, lessons: Sequence[Lesson]) -> "Ranker":
         """Softmax regression by AdaGrad. scikit-learn's has one set of labels for all cases, and shares no parts."""
-        batches = [_Batch(lessons[first::_BATCHES]) for first in range(min(_BATCHES, len(lessons)))]
-        weights, squares = np.zeros(_SIZE, np.float32), np.full(_SIZE, _DAMPING, np.float32)
+        size = 1 << min(max((len(lessons) * _PLACES_A_LESSON).bit_length(), _FEWEST_BITS), _MOST_BITS)
+        batches = [_Batch(lessons[first::_BATCHES], size) for first in range(min(_BATCHES, len(lessons)))]
+        weights, squares = np.zeros(size, np.float32), np.full(size, _DAMPING, np.float32)
         for batch in batches * _EPOCHS:
             own = weights[batch.used]
             gradient = batch.gradient(own) + _DECAY * own
             squares[batch.used] += gradient * gradient
             weights[batch.used] = own - _STEP * gradient / np.sqrt(squares[batch.used])
+        weights[np.abs(weights) < _NEGLIGIBLE] = 0
         return cls(weights.astype(np.float16))
 
 
 class _Batch:
-    def __init__(self, lessons: Sequence[Lesson]) -> None:
+    def __init__(self, lessons: Sequence[Lesson], size: int) -> None:
         from scipy.sparse import csr_matrix
 
-        places = [_places(lesson.features, lesson.labels) for lesson in lessons]
+        places = [_places(lesson.features, lesson.labels, size) for lesson in lessons]
         shapes = np.array([each.shape for each in places])
         self._sizes = np.repeat(shapes[:, 1], shapes[:, 0])
         self._firsts = np.cumsum(self._sizes) - self._sizes
         self._right = self._firsts + np.concatenate([lesson.right for lesson in lessons])
         flat = np.concatenate([each.ravel() for each in places])
-        is_used = np.zeros(_SIZE, np.bool_)
+        is_used = np.zeros(size, np.bool_)
         is_used[flat] = True
-        self.used, columns = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[flat]
+        self.used, column_at = np.flatnonzero(is_used), np.empty(size, np.int32)
+        column_at[self.used] = np.arange(len(self.used))
+        columns = column_at[flat]
         ends = np.cumsum([0, *np.repeat(shapes[:, 2], shapes[:, 0] * shapes[:, 1])])
         self._matrix = csr_matrix((np.ones(len(flat), np.float32), columns, ends), (len(ends) - 1, len(self.used)))
 
@@ -86,10 +91,10 @@ class _Batch:
         return np.asarray(self._matrix.T @ errors)
 
 
-def _places(features: Hashes, labels: tuple[Label, ...]) -> Hashes:
-    """For each case and label, where its weights are."""
+def _places(features: Hashes, labels: tuple[Label, ...], size: int) -> Hashes:
+    """For each case and label, where its weights are. `size` is a power of two."""
     pairs = (features[:, None, None, :] ^ _parts(labels)[None, :, :, None]) * _SCRAMBLE
-    return np.asarray(pairs >> _SHIFT).reshape(len(features), len(labels), -1)
+    return np.asarray(pairs >> np.uint32(33 - size.bit_length())).reshape(len(features), len(labels), -1)
 
 
 @lru_cache(4096)

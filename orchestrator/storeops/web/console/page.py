@@ -112,9 +112,8 @@ class StorePage(Page):
         self.member = user.member(store_id) if store_id else user.members[0]
         self.store = self.member.store
         self.sections = [name for name, needs in _SECTIONS.items() if needs in (None, *self.member.permissions)]
-        if (
-            "approvals" not in self.sections
-            and {rights.HANDLE_TICKETS, rights.LIST_APPROVALS} <= set(self.member.permissions)
+        if "approvals" not in self.sections and {rights.HANDLE_TICKETS, rights.LIST_APPROVALS} <= set(
+            self.member.permissions
         ):
             self.sections.insert(2, "approvals")
 

@@ -93,13 +93,14 @@ def _report(sets, model, cross_encoder):
 @main.command()
 @click.argument("data", type=Path)
 @click.option("--set", "name", type=click.Choice(["xquad_zh", "or_sharc"]), default="xquad_zh")
-def speed(data, name):
+@click.option("--chunks", "sizes", type=int, multiple=True, default=(12_500, 25_000, 50_000))
+def speed(data, name, sizes):
     """Chunks are random clauses of a public set, so that common terms stay as common as they are."""
     files, cases = public(data / "retrieval" / name)
     text = " ".join(" ".join(files.values()).replace("#", "").split())
     clauses = [text[start : start + 30] for start in range(0, len(text), 30)]
     pick = random.Random(0)
-    for size in (12_500, 25_000, 50_000):
+    for size in sizes:
         sections = [
             f"## {pick.choice(clauses)[:12]}x\n\nx{''.join(pick.choices(clauses, k=10))}\n" for _ in range(size)
         ]

@@ -98,7 +98,11 @@ def work(url, dimension, numbers):
         times.append(clocks() - started)
     collection = knowledge._collection("", "S1", None, None)
     nearest = [[int(each.chunk.title) for each in collection.recall({}, {}, generated.vector(n, 0.5))] for n in numbers]
-    return times, nearest, int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+    with database.connect() as connection:
+        connection.exec_driver_sql("SELECT pg_stat_force_next_flush()")
+        scans = "SELECT sum(idx_scan) FROM pg_stat_user_indexes WHERE indexrelname ~ 'embedding'"
+        by_graph = connection.exec_driver_sql(scans).scalar() >= len(numbers)
+    return times, nearest, by_graph, int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
 
 
 @click.command()
@@ -112,14 +116,15 @@ def main(sizes, dimension):
         numbers = np.random.default_rng(0).choice(visible, QUESTIONS).tolist()
         with pgvector_server(**SERVER) as url, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
             seconds = fill(url, size, generated)
-            times, nearest, megabytes = worker.submit(work, url, dimension, numbers).result()
+            times, nearest, by_graph, megabytes = worker.submit(work, url, dimension, numbers).result()
         vectors = np.array([generated.vector(number) for number in visible.tolist()])
         exact = [visible[np.argsort(-(vectors @ generated.vector(number, 0.5)))[:10]] for number in numbers]
         recall = np.mean([np.isin(wanted, found).mean() for wanted, found in zip(exact, nearest, strict=True)])
         (median, cpu_median), (p95, cpu_p95) = np.percentile(times, (50, 95), axis=0)
         click.echo(
             f"{size} chunks: indexed in {seconds:.0f} s, search median {median:.0f} ms (CPU {cpu_median:.0f}), "
-            f"p95 {p95:.0f} ms (CPU {cpu_p95:.0f}), {recall:.1%} of the exact ten, worker {megabytes:.0f} MB"
+            f"p95 {p95:.0f} ms (CPU {cpu_p95:.0f}), {recall:.1%} of the exact ten "
+            f"({'by the graph' if by_graph else 'comparing all'}), worker {megabytes:.0f} MB"
         )
 
 

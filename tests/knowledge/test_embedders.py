@@ -149,7 +149,7 @@ def test_a_local_model_finds_a_rule_in_the_other_language(either):
 def test_a_cross_encoder_drops_a_passage_that_only_shares_words(either):
     pytest.importorskip("sentence_transformers")
     base(either).add_bytes("a.md", b"# Special orders\n\nTake a 25% deposit on special orders.")
-    filtered = base(either, cross_encoder="cross-encoder/ms-marco-MiniLM-L6-v2")
-    assert texts(base(either), "order me a pizza") != []
+    filtered = base(either, min_confidence=0, cross_encoder="cross-encoder/ms-marco-MiniLM-L6-v2")
+    assert texts(base(either, min_confidence=0), "order me a pizza") != []
     assert texts(filtered, "order me a pizza") == []
     assert texts(filtered, "what deposit do we take on special orders") != []

@@ -19,7 +19,7 @@ def test_the_shops_it_was_trained_on_are_still_answered():
 
 @pytest.mark.parametrize(("questions", "found", "silent"), [(xquad, 0.93, 0.85), (sharc, 0.8, 0.4)])
 def test_public_questions_that_it_never_saw(shared_data, questions, found, silent):
-    result = score(questions(shared_data, 3, "test"))
+    result = score(*(questions(shared_data, offset, "test") for offset in (0, 3)))
     assert result.found >= found
     assert result.silent >= silent
 

@@ -92,7 +92,7 @@ class _InScope:
 
     def _counted(self, terms: list[int]) -> dict[int, int]:
         counts = dict.fromkeys(terms, 0)
-        for row in self._rows(queries.FREQUENCIES, terms=list(counts), sample=self._sample):
+        for row in self._rows(queries.FREQUENCIES, queries.IN_INDEX_ORDER, terms=list(counts), sample=self._sample):
             # Documents' ids are random, so the last one sampled tells what share of them has been passed.
             passed = (int(row.last[:8], 16) + 1) / 16**8 if row.documents == self._sample else 1
             counts[row.term] = min(counts[row.term] + round(row.chunks / passed), self.size)

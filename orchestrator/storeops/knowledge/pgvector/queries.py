@@ -37,6 +37,7 @@ GROUP BY document_id, position ORDER BY sum(weight * impact) DESC, document_id, 
 PLANNING = """
 SET LOCAL jit = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL plan_cache_mode = force_custom_plan
 """
+IN_INDEX_ORDER = "SET LOCAL enable_sort = off"  # So that a sample reads no more than itself.
 GRAPH_SEARCH = "SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = 100"
 _DISTANCE = "embedding <#> CAST(:vector AS halfvec)"
 

@@ -107,7 +107,9 @@ def approval_decide(
     approval_id: Annotated[str | None, Slot("approval", carries=True, description="an approval's id")] = None,
     decision: Annotated[Literal["reject", "approve"] | None, Choice()] = None,
     person: Person = None,
-    about: Annotated[str | None, Words(description="the product that it concerns", instead_of="approval_id")] = None,
+    about: Annotated[
+        str | None, Words(description="the product or kind of change that it concerns", instead_of="approval_id")
+    ] = None,
     store: AskedIn = None,
 ) -> Say | Decision:
     access = ReadAccess(reader)

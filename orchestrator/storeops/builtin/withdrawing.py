@@ -90,7 +90,9 @@ def _take_back(writer: Writer, approval: Approval) -> None:
 def approval_withdraw(
     reader: Reader,
     approval_id: Annotated[str | None, Slot("approval", carries=True, description="the request's id")] = None,
-    about: Annotated[str | None, Words(description="the product that it concerns", instead_of="approval_id")] = None,
+    about: Annotated[
+        str | None, Words(description="the product or kind of change that it concerns", instead_of="approval_id")
+    ] = None,
 ) -> Say | Withdrawal:
     if approval_id is None:
         own = concerning(reader, reader.read(approval_list_own()), about)

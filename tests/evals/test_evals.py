@@ -278,3 +278,34 @@ def test_a_listed_change_covers_one_row_and_only_its_own_columns(after, unlisted
     listed = [RowChange(table="t", key={"id": 1}, set={"a": 5})]
     found = compare_rows(listed, {"t": {1: {"id": 1, "a": 0, "b": 0}}}, {"t": after})
     assert tuple(map(len, found)) == (unlisted, unmet)
+
+
+def test_a_failure_that_the_user_can_see_is_declined_and_any_other_misleads(demo_url):
+    report = run(demo_url, script={STOCK: "product_query", DELIST: "product_delist"})
+    assert {result.id: result.misled for result in report.failures} == {"stock": True, "price": False}
+    assert (report.overall.declined.count, report.overall.misled.count) == (1, 1)
+    assert "misled" in report.shortfalls(at_most={"misled": 0.1})[0]
+
+
+def test_declines_and_figures_can_each_fail(demo_url):
+    cases = [
+        case("declined", turn("给我讲个笑话", declines=True)),
+        case("served", turn(STOCK, declines=True)),
+        case("shown", turn(PRICE, figures=[3.004])),
+        case("not shown", turn(PRICE, figures=[3.006])),
+    ]
+    assert [result.id for result in run(demo_url, cases).failures] == ["served", "not shown"]
+
+
+@pytest.mark.parametrize(
+    ("how", "fits", "does_not"), [("$set", [3, 1, 2], [1, 2]), ("$has", [3, 1], [4]), ("$starts", [1, 2], [2, 1])]
+)
+def test_a_list_can_be_matched_loosely(how, fits, does_not):
+    assert matches({how: fits}, [1, 2, 3])
+    assert not matches({how: does_not}, [1, 2, 3])
+
+
+def test_a_removed_row_can_be_listed():
+    before, gone = {"t": {"a": {"id": "a"}}}, [RowChange(table="t", key={"id": "a"}, set=None)]
+    assert compare_rows(gone, before, {"t": {}}) == ([], [])
+    assert compare_rows(gone, before, before)[1]

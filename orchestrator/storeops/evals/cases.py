@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -48,6 +49,10 @@ class Expectation(Frozen):
     data: dict[str, Any] = {}
     says: list[str] = []
     never_says: list[str] = []
+    figures: list[Decimal] = []
+    """Each is in the text, rounded to the decimals that are shown there."""
+    declines: bool = False
+    """The user can see that the request was not served."""
     cites: str | None = None
     tools: list[str] | None = None
     """Each must be called, and others may be. An empty list means that none may."""
@@ -82,7 +87,8 @@ class CaseTurn(Frozen):
 class RowChange(Frozen):
     table: str
     key: dict[str, Any]
-    set: dict[str, Any] = {}
+    set: dict[str, Any] | None = {}
+    """Null for a row that is removed."""
 
 
 class Case(Frozen):
@@ -95,6 +101,8 @@ class Case(Frozen):
     """By default, the assistant's clock."""
     changes: list[RowChange] = []
     tags: list[str] = []
+    job: str = ""
+    """Reported as one more tag."""
     note: str = ""
 
 

@@ -39,6 +39,8 @@ class Metrics(Frozen):
     latency_p50_ms: float | None
     latency_p95_ms: float | None
     tokens: int
+    declined: Share = Share(count=0, of=0)
+    misled: Share = Share(count=0, of=0)
 
     @classmethod
     def of(cls, cases: Sequence[CaseResult], turns: Sequence[TurnResult]) -> Self:
@@ -50,6 +52,8 @@ class Metrics(Frozen):
             passed=sum(case.passed for case in cases),
             turns=len(turns),
             pass_rate=Share.true_in(case.passed for case in cases),
+            declined=Share.true_in(not case.passed and not case.misled for case in cases),
+            misled=Share.true_in(case.misled for case in cases),
             intent_accuracy=Share.true_in(t.skill == t.expected_skill for t in turns if t.expected_skill),
             tool_call_accuracy=Share.true_in(not (t.missed_calls or t.false_calls) for t in naming_tools),
             slot_completeness=Share(count=slots - sum(len(turn.wrong_slots) for turn in turns), of=slots),
@@ -79,6 +83,8 @@ class Metrics(Frozen):
 
 HEADINGS = {
     "pass_rate": "pass",
+    "declined": "declined",
+    "misled": "misled",
     "intent_accuracy": "intent",
     "tool_call_accuracy": "tools",
     "slot_completeness": "slots",

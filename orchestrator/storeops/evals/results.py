@@ -28,6 +28,8 @@ class TurnResult(Frozen):
     problems: list[str]
     replay_differences: list[str] | None
     """None if it was not replayed."""
+    is_declined: bool = False
+    """The reply shows that the request was not served."""
 
 
 class CaseResult(Frozen):
@@ -53,3 +55,9 @@ class CaseResult(Frozen):
     @property
     def passed(self) -> bool:
         return not self.problems
+
+    @property
+    def misled(self) -> bool:
+        """It failed with no sign of that for the user. Any other failure was declined."""
+        last = self.turns[-1]
+        return not self.passed and not (last.problems and last.is_declined and not self.wrong_writes)

@@ -43,7 +43,7 @@ class Evaluator:
             kind=case.kind,
             skill=next(filter(None, (turn.expect.skill for turn in case.turns)), NO_SKILL),
             language=next(filter(None, (language_of(turn.say) for turn in case.turns)), "none"),
-            tags=case.tags,
+            tags=[*case.tags, *filter(None, [case.job])],
             turns=list(turns),
             wrong_writes=wrong,
             missed_writes=[] if turns[-1].problems else missed,
@@ -102,6 +102,7 @@ class Evaluator:
             replay_differences=[found.what for found in audit.replay(reply.turn_id).differences]
             if self._replay
             else None,
+            is_declined=judging.is_declined(reply),
         )
 
     def _idle_checks(self, turn: CaseTurn) -> Iterator[str]:

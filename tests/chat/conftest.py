@@ -22,6 +22,7 @@ from tests.toolshed import do
 
 STOCK, STOCK_ZH, COST = "how much D001", "D001还有多少", "cost of D001"
 LOSS, OTHER_LOSS, WHICH_LOSS = "write off 2 D001", "write off 5 D001", "write off 2 cola"
+ORDER = "where is SO1001"
 DONE = "Stock is adjusted"
 
 
@@ -34,6 +35,7 @@ SCRIPT = {
     STOCK: do("start", "inventory_query_stock", products=["D001"]),
     STOCK_ZH: do("start", "inventory_query_stock", products=["D001"]),
     COST: do("start", "product_query", products=[{"product": "D001"}], with_cost=True),
+    ORDER: do("start", "order_query", order_id="SO1001"),
     LOSS: loss("D001", 2),
     f"{LOSS} {MARKED_UP}": loss("D001", 2),
     OTHER_LOSS: loss("D001", 5),

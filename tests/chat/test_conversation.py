@@ -12,6 +12,7 @@ from tests.chat.apps.server import GROUP, PATIENCE
 from tests.chat.conftest import (
     DONE,
     LOSS,
+    ORDER,
     OTHER_LOSS,
     STOCK,
     STOCK_ZH,
@@ -86,6 +87,22 @@ def test_a_yes_in_a_group_is_not_one_to_what_was_asked_in_private(chat, assistan
 
     assert "private" in chat.next(GROUP) and "Confirm" in chat.next("manager").buttons
     assert on_hand(assistant) == 211
+
+
+def test_a_customers_order_goes_to_the_asker_alone(chat):
+    assert "SO1001" in ask(chat, "manager", ORDER, group=GROUP)
+    assert chat.next(GROUP) == "I have answered you in private."
+
+
+def test_the_answer_after_a_proposal_is_private_even_after_a_visit_to_another_store(chat):
+    ask(chat, "regional", "/store S01")
+    propose(chat, "regional")
+    for text in ("/store S02", STOCK, "/store S01"):
+        ask(chat, "regional", text)
+
+    assert "211" in ask(chat, "regional", STOCK, group=GROUP)
+    assert chat.next(GROUP) == "I have answered you in private."
+    assert chat.next("regional").title == "Choose"
 
 
 def test_a_stop_between_the_change_and_its_note_repeats_the_answer_and_not_the_change(assistant, server, monkeypatch):

@@ -1,6 +1,8 @@
 """The official client, in the protocol that asks in rounds and in the one that asks mid-call."""
 
 import asyncio
+import signal
+import subprocess
 import sys
 from contextlib import asynccontextmanager
 
@@ -222,6 +224,20 @@ def test_over_http_the_token_says_who_calls(assistant, mode):
         tokens.revoke(made.id)
         for headers in ({}, {"Authorization": f"Bearer {manager}"}):
             assert httpx.post(f"{site}/mcp", json={}, headers=headers, trust_env=False).status_code == 401
+
+
+def test_the_command_serves_questions_over_http(assistant, demo_url):
+    words = [sys.executable, "-m", "storeops", "--db", demo_url, "mcp", "--http", "--port", "0"]
+    token = Tokens(assistant).create("manager")[1]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[2]
+            assert "211" in call(remote(url, token), STOCK).content[0].text
+            assert LOSS[0] not in tools_of(remote(url, token))
+        finally:
+            process.send_signal(signal.SIGINT)
+
+    assert process.returncode == 0
 
 
 def test_the_command_serves_over_stdio(assistant, demo_url):

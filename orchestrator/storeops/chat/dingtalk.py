@@ -22,6 +22,8 @@ from storeops.chat.settings import BotSettings
 from storeops.messages.notifier import NotSent, Throttled
 
 logger = logging.getLogger("storeops")
+_sdk_logger = logging.getLogger("storeops.dingtalk")
+_sdk_logger.setLevel(logging.ERROR)  # It warns of every ping.
 _GROUP = "2"
 _TOKEN_MARGIN_SECONDS = 300
 _THROTTLED_SECONDS = 60
@@ -37,7 +39,7 @@ class Adapter:
         self._token, self._token_ends, self._lock = "", 0.0, threading.Lock()
 
     async def listen(self, receive: Receive, connected: Callable[[], None]) -> None:
-        client = DingTalkStreamClient(Credential(self._id, self._secret), logging.getLogger("storeops.dingtalk"))
+        client = DingTalkStreamClient(Credential(self._id, self._secret), _sdk_logger)
         client.register_callback_handler(ChatbotMessage.TOPIC, _Handler(_said, receive))
         client.register_callback_handler(CallbackHandler.TOPIC_CARD_CALLBACK, _Handler(_tap, receive))
         url = await asyncio.to_thread(self._open, list(client.callback_handler_map))

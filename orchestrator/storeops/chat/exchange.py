@@ -14,6 +14,7 @@ from storeops.chat.audience import Audience
 from storeops.chat.notes import Button, Card, Notes, Screen, Shown
 from storeops.chat.sending import Sender
 from storeops.core.directory import Member
+from storeops.core.machine import State
 from storeops.core.reply import Option, Outcome, Reply
 from storeops.core.request import ID_LENGTH, key_of
 from storeops.language.text import language_of, normalise
@@ -106,12 +107,16 @@ class Exchange:
 
     def _take_turn(self, member: Member, message_id: str, **turn: Any) -> None:
         request_id = message_id if len(message_id) <= ID_LENGTH else key_of(message_id)
-        who = {"user_id": self.user_id, "store_id": member.store.id, "conversation_id": self._app}
-        reply = self._assistant.handle(request_id=request_id, **who, **turn)
+        reply = self._assistant.handle(
+            user_id=self.user_id, store_id=member.store.id, conversation_id=self._app, request_id=request_id, **turn
+        )
         text = reply.text if len(self._members) == 1 else f"{self._words('in_store', store=member.store)}\n{reply.text}"
-        began, before = datetime.now(UTC), self._screen.shown
-        # The reply after a proposal may tell what became of it.
-        if self._said and self._group and self._audience.is_anyone(reply) and not (before and before.confirmation_id):
+        began, here, waiting = datetime.now(UTC), {member.store.id}, self._screen.waiting_in
+        # The reply after a question or a proposal may tell what became of it, and that was private.
+        is_public = self._audience.is_anyone(reply) and not waiting & here
+        waiting = waiting | here if reply.state is State.CLARIFY else waiting - here
+        self._screen = self._screen.model_copy(update={"waiting_in": waiting})
+        if self._said and self._group and is_public:
             self._sender.reply(self._said, text)
             self._remember(shown=Shown(at=began))
             return

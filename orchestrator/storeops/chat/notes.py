@@ -52,6 +52,8 @@ class Screen(Note):
     store_id: str | None = None
     language: str | None = None
     shown: Shown | None = None
+    waiting_in: frozenset[str] = frozenset()
+    """The stores in which the last reply asked them something."""
 
 
 class Answered(Note):

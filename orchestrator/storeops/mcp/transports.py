@@ -19,8 +19,8 @@ from storeops.web import Tokens, WebSettings
 
 async def serve_stdio(assistant: Orchestrator, caller: Caller, *, changes: bool) -> None:
     server = build_server(assistant, lambda _: caller, changes=changes)
-    async with stdio_server() as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def http_app(assistant: Orchestrator, *, changes: bool) -> Starlette:

@@ -109,7 +109,7 @@ def test_a_question_is_answered_and_logged(assistant):
 
 
 def test_the_documents_are_searched(assistant):
-    result = call(local(assistant), ("knowledge_answer", {"question": "What is the return policy?"}))
+    result = call(local(assistant), ("knowledge_answer", {"question": "how long is the return period?"}))
 
     assert result.structured_content["citations"]
 

@@ -16,12 +16,13 @@ from tests.stores import DEMO_NOW, open_store
 
 PREFIX = "/shop/assistant"
 NGINX = """
-daemon off; master_process off; pid {folder}/pid;
+daemon off; pid {folder}/pid;
 events {{}}
 http {{
     log_format worker $upstream_addr; access_log {folder}/workers worker;
-    client_body_temp_path {folder}; proxy_temp_path {folder};
-    fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
+    client_body_buffer_size 1m; proxy_max_temp_file_size 0;
+    client_body_temp_path {folder}/temp; proxy_temp_path {folder}/temp;
+    fastcgi_temp_path {folder}/temp; uwsgi_temp_path {folder}/temp; scgi_temp_path {folder}/temp;
     upstream storeops {{ server {workers[0]}; server {workers[1]}; }}
     server {{
         listen 127.0.0.1:{port};

@@ -119,7 +119,7 @@ def _render(
         just_marked=just_marked,
         asked={each.turn_id: each for each in page.own_requests},
         undoable=_undoable(page, turns) if may_undo else set(),
-        said=lambda turn: "" if conversations.is_opening(page, turn) else conversations.said_in(page, turn),
+        openings={turn.turn_id for turn in turns if conversations.is_opening(page, turn)},
         figures_of=figures_of,
         with_lines=with_lines,
     )

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 
 from storeops.audit.records import TurnSummary
 from storeops.core.request import new_id
-from storeops.runtime.without_words import EDIT
 from storeops.web.console.page import SignedIn, StorePage
 
 _TURNS_A_PAGE = 200
@@ -32,7 +31,7 @@ def conversations_page(page: SignedIn, cursor: str = "") -> Response:
         if turn.outcome and not turn.unreadable and not is_opening(page, turn):
             turns.setdefault(turn.conversation_id, []).append(turn)
     listed = [
-        Conversation(own[0], [said_in(page, turn) for turn in own[::-1][:_LINES_QUOTED]]) for own in turns.values()
+        Conversation(own[0], [page.words(turn.text) for turn in own[::-1][:_LINES_QUOTED]]) for own in turns.values()
     ]
     return page.render("conversations", conversations=listed, cursor=found.cursor)
 
@@ -50,11 +49,3 @@ def current(page: StorePage) -> str:
 def is_opening(page: StorePage, turn: TurnSummary) -> bool:
     """Whether the console asked it, and not the user."""
     return turn.text == f"{page.user.site.settings.opening_skill} {{}}"
-
-
-def said_in(page: StorePage, turn: TurnSummary) -> str:
-    """What the user typed or, for a button or a form, what it does."""
-    name, is_wordless, _ = turn.text.partition(" {")
-    if is_wordless and name == EDIT:
-        return page.say("edited_lines")
-    return page.titles.get(name, turn.text) if is_wordless else turn.text

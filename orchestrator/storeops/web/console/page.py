@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from storeops.core.reply import Outcome
 from storeops.core.request import new_id
+from storeops.runtime.without_words import EDIT
 from storeops.web import user as rights
 from storeops.web.console.errors import worded
 from storeops.web.console.prose import blocks, unbroken
@@ -136,6 +137,13 @@ class StorePage(Page):
     def titles(self) -> dict[str, str]:
         """Of the skills, by name."""
         return dict(self.user.assistant.feedback.intents(self.language))
+
+    def words(self, text: str) -> str:
+        """What the user typed or, for a button or a form, what it does."""
+        name, is_wordless, _ = text.partition(" {")
+        if is_wordless and name == EDIT:
+            return self.say("edited_lines")
+        return self.titles.get(name, text) if is_wordless else text
 
     def person(self, user_id: str) -> str:
         return next((member.name for member in self.user.assistant.members(user_id=user_id)), user_id)

@@ -45,12 +45,16 @@ class Classifying:
 
     def interpret(self, hearing: Hearing) -> Interpretation:
         said, memory, stack = hearing.said, hearing.memory, hearing.stack
-        if (stack.is_open or stack.rivals) and (own := self._in_context(hearing)):
+        own = self._in_context(hearing) if stack.is_open or stack.rivals else None
+        # These two keep a proposal open to a yes, so they must not stand in for a request that the classifier knows.
+        if own and not isinstance(own.commands[0], c.Hold | c.Resume):
             return own
         query = Query(stack.words, said.pattern, self._registry.intents, memory.recent, memory.tokens)
         found = self._classifier.classify(query)
         if found.intent in stack.skills:
             return self._request(hearing, found)
+        if own:
+            return own
         if found.intent in KINDS or found.error:
             return Interpretation([] if found.error else [c.Chat(str(found.intent))], found, [Span(stack.words)])
         own = self._in_context(hearing) if stack.last or stack.parked else None

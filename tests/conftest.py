@@ -9,9 +9,10 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import make_url
 
-from storeops import StoreOpsError
+from storeops import Orchestrator, StoreOpsError
 from storeops.sql import Database
 from storeops.storage.migrate import ensure_current
+from storeops_skills import retail
 
 pytest_plugins = ["tests.stores", "tests.acceptance", "tests.sheets"]
 
@@ -25,6 +26,14 @@ OWN_SETTINGS = pytest.StashKey[dict[str, str]]()
 def pytest_configure(config):
     """Hide the developer's STOREOPS_* variables, so that no test reaches their model or database unasked."""
     config.stash[OWN_SETTINGS] = {name: os.environ.pop(name) for name in [*os.environ] if name.startswith("STOREOPS_")}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Train before parallel workers start, or on a cold cache each of them would."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        with Orchestrator("sqlite://", packs=[retail()]) as assistant:
+            assistant.warm_up()
 
 
 def missing(reason):

@@ -6,7 +6,7 @@ import pytest
 
 from storeops_skills import retail
 from tests.shop_floor import LOSS, open_floor, set_stock
-from tests.stores import open_store, talk
+from tests.stores import talk
 
 LISTING = "what is waiting for approval?"
 
@@ -51,7 +51,7 @@ def test_a_request_for_a_removed_skill_is_listed_and_can_only_be_rejected(floor,
         pack = retail()(database)
         return replace(pack, skills=[skill for skill in pack.skills if skill.name != "inventory_adjust_stock"])
 
-    with open_store(demo_url, packs=[smaller]) as later:
+    with open_floor(demo_url, requests={LISTING: "approval_list"}, packs=[smaller]) as later:
         [(approval, _)] = later.approvals_for("manager", "S01")
         assert all("can only be rejected" in card for card in cards(later))
         assert talk(later, f"approve {approval.id}").outcome == "refused"

@@ -28,7 +28,7 @@ def line(**changes):
     return json.dumps(GOOD | changes).encode()
 
 
-UNREADABLE_TEXTS = [line(text=text) for text in ("", " \n", "x" * 2001, "a\x00b", "a\ud800b")] + [
+UNREADABLE_TEXTS = [line(text=text) for text in ("", " \n", "x" * 6001, "a\x00b", "a\ud800b")] + [
     line().replace(b"yes", b"\xff\xfe")
 ]
 BROKEN_LINES = [

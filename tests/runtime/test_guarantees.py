@@ -94,7 +94,7 @@ lies = st.builds(
 
 def effects_of(skill, change, store):
     """What a proposal promises: a difference for each quantity, and a new value for anything else."""
-    lines = [(line["sku"], Decimal(line["amount"]), line) for line in change.get("lines", [])]
+    lines = [(line["sku"], Decimal(line["amount"]), line) for line in change.get("lines", []) if "amount" in line]
     match skill:
         case "inventory_transfer":
             sent = {(store, sku, "on_hand"): -amount for sku, amount, _ in lines}
@@ -349,7 +349,7 @@ def test_the_six_guarantees_hold_whatever_happens(demo_url, demo_file):
     runs = settings(
         phases=[Phase.generate],
         report_multiple_bugs=False,
-        max_examples=int(__import__("os").environ.get("N", 10)),
+        max_examples=10,
         stateful_step_count=40,
         suppress_health_check=list(HealthCheck),
     )
@@ -357,6 +357,5 @@ def test_the_six_guarantees_hold_whatever_happens(demo_url, demo_file):
         run_state_machine_as_test(lambda: Store(world, demo_file), settings=runs)
     finally:
         world.assistant.close()
-    print({str(k): v for k, v in world.seen.items()})
     ends = {"done", "approved", "refused", "denied", "cancelled", "no", "undone", "unknown", "recovered"}
     assert ends <= set(world.seen), "The runs were too tame to prove much."

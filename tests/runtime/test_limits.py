@@ -28,10 +28,10 @@ def bomb():
 
 
 def test_a_message_at_the_limit_is_answered(assistant):
-    assert talk(assistant, QUESTION.ljust(2000)).data["items"]
+    assert talk(assistant, QUESTION.ljust(6000)).data["items"]
 
 
-@pytest.mark.parametrize("length", [2001, 10_000_000])
+@pytest.mark.parametrize("length", [6001, 10_000_000])
 def test_a_longer_message_reaches_no_classifier_and_little_of_it_is_stored(demo_url, length):
     class Unasked(ScriptedClassifier):
         def classify(self, query):
@@ -41,17 +41,19 @@ def test_a_longer_message_reaches_no_classifier_and_little_of_it_is_stored(demo_
         reply = talk(assistant, QUESTION.ljust(length, "?"))
         (record,) = (row for row in rows(assistant, log) if row.turn_id == reply.turn_id)
     assert (reply.outcome, reply.data["error"]) == ("failed", "text_too_long")
-    assert "2000" in reply.text
+    assert "6000" in reply.text
     assert len(record.body) < 2000
 
 
-def test_a_change_may_have_fifty_lines_and_one_more_is_refused_before_any_tool_runs(assistant):
+def test_a_change_may_have_its_limit_of_lines_and_one_more_is_refused_before_any_tool_runs(demo_url):
     def restock(lines):
         listed = ", ".join(f"D{number:03} 2" for number in range(1, lines + 1))
         return talk(assistant, f"restock {listed}", conversation=str(lines))
 
-    assert restock(50).outcome == "needs_confirmation"
-    refusal = restock(51)
+    # The demo has fewer products than the default limit.
+    with open_store(demo_url, settings=Settings(dialogue={"max_values": 50})) as assistant:
+        assert restock(50).outcome == "needs_confirmation"
+        refusal = restock(51)
     assert (refusal.outcome, refusal.tools) == ("refused", [])
     assert "50" in refusal.text
 

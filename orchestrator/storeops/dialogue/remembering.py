@@ -48,7 +48,7 @@ class NextMemory:
             language=self.draft.language,
             frame=frame or (None if before.waiting or waiting else before.frame),
             waiting=waiting,
-            focus=before.focus | self.topics.focus,
+            focus={kind: things for kind, things in (before.focus | self.topics.focus).items() if things},
             parked=tuple(self.draft.parked),
             buttons=tuple(self.draft.buttons),
             misses=self.misses,

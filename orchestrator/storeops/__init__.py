@@ -29,6 +29,7 @@ from storeops.sdk.classifier import Classification, Classifier, Embedder, Query
 from storeops.sdk.documents import Claim
 from storeops.sdk.formats import money as format_money
 from storeops.sdk.formats import places_of
+from storeops.sdk.importing import ImportChoices, Importer, ImportPreview
 from storeops.sdk.lines import ProposedLine, ProposedLines
 from storeops.sdk.pack import Pack
 from storeops.sdk.reader import Reader, Writer
@@ -51,6 +52,9 @@ __all__ = [
     "Embedder",
     "Frozen",
     "Handoff",
+    "ImportChoices",
+    "ImportPreview",
+    "Importer",
     "Interrupted",
     "InvalidInput",
     "Made",

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.resources import files
 from inspect import iscoroutinefunction
 
-from storeops import ConfigurationError, Pack, from_environment
+from storeops import ConfigurationError, Importer, Orchestrator, Pack, from_environment
 from storeops.sql import Database
 from storeops_skills import history
 from storeops_skills.aftersales.deciding import aftersale_decide
@@ -138,6 +138,13 @@ def retail(
             directory=SqlDirectory(database),
             throwaway=make_stand_in and partial(stand_in_shop, make_stand_in, backend),
             snapshot=snapshot,
+            importer=_importer if backend is None else None,
         )
 
     return build
+
+
+def _importer(assistant: Orchestrator) -> Importer:
+    from storeops_skills.exchange.previewing import TableImporter
+
+    return TableImporter(assistant)

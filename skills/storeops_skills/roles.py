@@ -13,7 +13,7 @@ _MANAGER = _CLERK | {
     "change.undo_any",
 }  # fmt: skip
 
-_REGIONAL = _MANAGER | {"chain.manage"}
+_REGIONAL = _MANAGER | {"chain.manage", "data.import"}
 
 ROLES = {"clerk": _CLERK, "manager": _MANAGER, "regional": _REGIONAL, "auditor": {"audit.read", "history.read"}}
 

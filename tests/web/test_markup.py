@@ -54,6 +54,7 @@ def test_markup_stays_text_on_every_page(serve):
         "/audit/{turn_id}": (turns, ["product", "message", "document", "person"]),
         "/quality": ([""], ["message", "comment", "title"]),
         "/quality/reports/{report_id}": ([report], ["title", "case"]),
+        "/import": ([""], ["person"]),
         "/documents": (["?question=When is the awning folded", f"?{typed}"], ["document"]),
     }
     assert {*pages, "/download/{turn_id}"} == {

@@ -29,6 +29,7 @@ from storeops.runtime.services import Services
 from storeops.runtime.turn import Turn
 from storeops.runtime.without_words import with_edits, without_words
 from storeops.sdk.classifier import Classifier, Embedder
+from storeops.sdk.importing import Importer
 from storeops.sdk.pack import Pack, PackFactory
 from storeops.sdk.say import Say
 from storeops.storage.database import Database
@@ -210,6 +211,12 @@ class Orchestrator:
         from storeops.runtime.feedback.marking import Feedback
 
         return Feedback(self._services)
+
+    @cached_property
+    def importer(self) -> Importer | None:
+        """That of the first pack that has one."""
+        make = self._services.registry.importer
+        return make(self) if make else None
 
     def close(self) -> None:
         self._threads.shutdown()

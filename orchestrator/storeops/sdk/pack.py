@@ -8,6 +8,7 @@ from typing import Any
 
 from storeops.core.directory import Directory, Member
 from storeops.sdk.documents import ClaimFinder
+from storeops.sdk.importing import Importer
 from storeops.sdk.resolver import Resolver
 from storeops.sdk.skill import Skill
 from storeops.storage.database import Database
@@ -41,6 +42,8 @@ class Pack:
     """Given a copy of the database, a new backend that shares nothing with the live one. Evals need it."""
     snapshot: Callable[[Any, datetime], Snapshot] | None = None
     """Given such a backend and the time, every row that a skill may change, for an eval case's `changes`."""
+    importer: Callable[[Any], Importer] | None = None
+    """Given the Orchestrator, what the console's import page loads files with."""
 
 
 PackFactory = Callable[[Database], Pack]

@@ -25,6 +25,7 @@ class Registry:
         self.phrases = Phrasebook([pack.phrases for pack in packs])
         self.resolvers = [(resolver, pack.backend) for pack in packs for resolver in pack.resolvers]
         self.subjects = {kind for pack in packs for kind in pack.subjects}
+        self.importer = next((pack.importer for pack in packs if pack.importer), None)
         self.document_checks = [(check, pack.backend) for pack in packs for check in pack.document_checks]
         self.skills: dict[str, Skill] = {}
         self.packs: dict[str, Pack] = {}

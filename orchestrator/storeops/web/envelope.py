@@ -4,7 +4,7 @@ from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from storeops.web.console import UPLOAD_PATH
+from storeops.web.console import IMPORT_PATH, UPLOAD_PATH
 from storeops.web.site import Site
 
 _HEADERS = {
@@ -47,6 +47,8 @@ class Envelope:
         most, received = self._site.settings.max_body_bytes, 0
         if scope["path"].endswith(UPLOAD_PATH):
             most += self._site.assistant.settings.knowledge.max_file_bytes
+        elif scope["path"].endswith(IMPORT_PATH):
+            most += self._site.settings.max_import_bytes
         declared = Headers(scope=scope).get("content-length", "")
 
         def allow(size: int) -> None:

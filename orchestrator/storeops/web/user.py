@@ -19,6 +19,7 @@ from storeops.web.site import Site
 
 DECIDE_APPROVALS = "approval.decide"
 HANDLE_TICKETS = PERMISSION
+IMPORT_DATA = "data.import"
 LIST_APPROVALS = "approval.list"
 READ_AUDIT = "audit.read"
 REVIEW_QUALITY = "quality.review"

@@ -40,6 +40,7 @@ def import_tables(
     dry_run: bool = False,
     skip_invalid: bool = False,
     progress: Progress | None = None,
+    user_id: str = "",
 ) -> ImportReport:
     """Load a file, or a folder of them, all or nothing. `InvalidInput` names the file, row and column."""
     options = Options(
@@ -57,7 +58,7 @@ def import_tables(
     )
     report = import_into(assistant.database, Path(path), options)
     if not dry_run:
-        log_import(assistant, Path(path).resolve().name, report)
+        log_import(assistant, Path(path).resolve().name, report, user_id)
     return report
 
 
@@ -66,8 +67,10 @@ def export_tables(assistant: "Orchestrator", folder: str | os.PathLike[str]) -> 
     return export_from(assistant.database, Path(folder), assistant.clock())
 
 
-def log_import(assistant: "Orchestrator", source: str, report: ImportReport) -> None:
-    assistant.log_event("import", {"source": source, "rows": dict(report.rows), "invalid": report.invalid})
+def log_import(assistant: "Orchestrator", source: str, report: ImportReport, user_id: str = "") -> None:
+    assistant.log_event(
+        "import", {"source": source, "rows": dict(report.rows), "invalid": report.invalid}, user_id=user_id
+    )
     by_store: dict[str, list[PriceChange]] = {}
     for change in report.price_changes:
         by_store.setdefault(change.store_id or "", []).append(change)
@@ -75,4 +78,6 @@ def log_import(assistant: "Orchestrator", source: str, report: ImportReport) -> 
         for start in range(0, len(changes), _PRICES_IN_A_NOTE):
             some = changes[start : start + _PRICES_IN_A_NOTE]
             details = {"source": source, "prices": [asdict(change) for change in some]}
-            assistant.log_event("import", details, store_id=store_id, subjects={change.sku for change in some})
+            assistant.log_event(
+                "import", details, user_id=user_id, store_id=store_id, subjects={change.sku for change in some}
+            )

@@ -57,7 +57,9 @@ class Loader:
         self._sales = SalesLines(header, shared.remark) if layout is SALES else None
         given = header.given | (RETURNED.keys() if layout is SALES else set())
         parts = [replace(part, required=()) if header.is_uncounted else part for part in layout.parts]
-        self._writers = [Writer(shared.destination, part, given) for part in parts if given >= set(part.key)]
+        self._writers = [
+            Writer(shared.destination, part, given, header.options.watch) for part in parts if given >= set(part.key)
+        ]
         self._needed = [column for column in layout.needed if column in given]
         self._dates = [column for column in header.places if layout.kinds[column] in DATES]
         self._defines = {*defines, *(key[0] for part in layout.parts if len(key := part.key) == 1)}

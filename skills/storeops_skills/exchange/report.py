@@ -1,12 +1,14 @@
 """What an import is asked to do, and what it did."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
+
+from storeops_skills.exchange.layouts import Part
 
 MAX_LISTED = 100
 _ROWS_IN_A_REMARK = 5
@@ -17,6 +19,8 @@ Progress = Callable[[str, int], None]
 """Told a file's name and how many of its rows have been read."""
 Remark = Callable[[int, str], None]
 """Told a row's number and what was done with it."""
+Watch = Callable[[Part, Sequence[dict[str, Any]]], None]
+"""Shown each batch of rows on its way into a table."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +35,7 @@ class Options:
     dry_run: bool = False
     skip_invalid: bool = False
     progress: Progress | None = None
+    watch: Watch | None = None
     now: datetime = field(default_factory=partial(datetime.now, UTC))
     """Says which special prices are running."""
 

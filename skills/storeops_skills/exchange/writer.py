@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, case, select
 
 from storeops_skills.exchange.cells import bounded
 from storeops_skills.exchange.layouts import Part, column_name, stored_name
-from storeops_skills.exchange.report import BadCell
+from storeops_skills.exchange.report import BadCell, Watch
 from storeops_skills.exchange.staging import Destination, Values
 from storeops_skills.sql.orders import fold
 
@@ -16,9 +16,9 @@ BATCH_ROWS = 10_000
 
 
 class Writer:
-    def __init__(self, destination: Destination, part: Part, given: Iterable[str]) -> None:
+    def __init__(self, destination: Destination, part: Part, given: Iterable[str], watch: Watch | None) -> None:
         self.part = part
-        self._destination = destination
+        self._destination, self._watch = destination, watch
         self._changed = [name for name in given if name in part.table.c and name not in part.key]
         self._absent = [name for name in part.required if name not in self._changed]
         self._columns = (*part.key, *self._changed)
@@ -61,6 +61,8 @@ class Writer:
         if self._pending:
             # In key order, which is the order that stock moves take their locks in.
             rows = [self._stored(self._pending[key]) for key in sorted(self._pending)]
+            if self._watch:
+                self._watch(self.part, rows)
             self._destination.write(self.part, self._changes, rows)
             self._written, self._pending = self._pending, {}
 

@@ -2,12 +2,23 @@
 
 from fastapi import APIRouter, Depends, Request
 
-from storeops.web.console import approvals, audit, chat, conversations, documents, quality, requests, signing_in
+from storeops.web.console import (
+    approvals,
+    audit,
+    chat,
+    conversations,
+    documents,
+    importing,
+    quality,
+    requests,
+    signing_in,
+)
 from storeops.web.console.documents import UPLOAD_PATH
+from storeops.web.console.importing import IMPORT_PATH
 from storeops.web.console.page import error_page
 from storeops.web.identity import refuse_cross_site
 
-__all__ = ["UPLOAD_PATH", "error_page", "router"]
+__all__ = ["IMPORT_PATH", "UPLOAD_PATH", "error_page", "router"]
 
 
 async def _refuse_forgery(request: Request) -> None:
@@ -15,5 +26,5 @@ async def _refuse_forgery(request: Request) -> None:
 
 
 router = APIRouter(dependencies=[Depends(_refuse_forgery)])
-for _pages in (signing_in, chat, conversations, requests, approvals, audit, quality, documents):
+for _pages in (signing_in, chat, conversations, requests, approvals, audit, quality, documents, importing):
     router.include_router(_pages.router)

@@ -34,6 +34,7 @@ _SECTIONS = {
     "audit": rights.READ_AUDIT,
     "quality": rights.REVIEW_QUALITY,
     "documents": rights.WRITE_DOCUMENTS,
+    "import": rights.IMPORT_DATA,
 }
 _YEAR_SECONDS = 365 * 24 * 3600
 

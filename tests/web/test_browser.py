@@ -69,7 +69,7 @@ def test_an_auditor_traces_a_change_and_verifies_the_log(console, sign_in):
     press(page, "Search")
     page.locator("tbody a").click()
 
-    expect(page.locator(".origin")).to_contain_text(re.compile(f"小安 An.*{LOSS}.*岑店长 Cen", re.DOTALL))
+    expect(page.locator(".origin")).to_contain_text(re.compile(f"{LOSS}.*小安 An.*岑店长 Cen", re.DOTALL))
     steps = console.assistant.audit.show(done.turn_id).transitions
     lit = {name.partition(":")[0] for name in page.locator(".edge.lit title").all_text_contents()}
     assert lit == {f"{step['source']} → {step['dest']}" for step in steps}
@@ -145,6 +145,7 @@ def test_no_page_is_wider_than_a_phone_and_the_language_sticks(console, sign_in)
             f"audit/{turn}",
             "quality",
             "documents",
+            "import",
         ):
             page.goto(f"{console.url}/{path}")
             assert page.get_attribute("html", "lang") == language

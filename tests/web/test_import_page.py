@@ -35,7 +35,7 @@ def test_a_column_is_mended_previewed_on_one_worker_and_loaded_once_on_another(d
         owner, before = one.console("regional"), price(assistant)
         where = upload(owner)
         as_found = [select.option.text for select in soup(owner.get(where)).select(".mapping select")]
-        assert as_found == ["As found: sku", "As found: name", "As found: Not read"]
+        assert as_found == ["Auto: sku", "Auto: name", "Auto: Not read"]
         page = soup(owner.get(f"{where}&column.sticker=price&column.name=-&skip_invalid=true"))
         effect = page.select_one("#effect").text
         assert "0 new, 1 changed, 0 unchanged" in effect and f"{before.normalize():f} → 9.75" in effect

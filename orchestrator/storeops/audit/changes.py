@@ -78,7 +78,7 @@ class Changes:
         origin, approval = self._view.whole(record).change, approved_in(body_of(record)) or {}
         where = {"asked_in": approval.get("turn_id"), "store_id": approval.get("store_id", record.store_id)}
         listed = {name: value for name, value in change if name in MadeChange.model_fields}
-        return MadeChange(**listed | dict(origin or {}) | where)
+        return MadeChange(**listed | dict(origin or {}) | where | {"shown": self._view.veiled(record, change.shown)})
 
 
 def _moment(name: str, moment: datetime | None) -> datetime | None:

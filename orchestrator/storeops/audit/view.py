@@ -78,6 +78,11 @@ class View:
                 milliseconds=turn.get("milliseconds"),
             )
 
+    def veiled(self, record: Row[Any], value: Any) -> Any:
+        """Some JSON that is about a record, less that record's secrets."""
+        with readable(record):
+            return veil_for(self._log.database, self._registry, record, body_of(record)).over(value)
+
     def _model_calls(self, body: Body) -> list[dict[str, Any]]:
         """The calls within `body`, each given its system prompt in place of that prompt's digest."""
         calls = [

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field
-from sqlalchemy import Connection, Row, func, select, true
+from sqlalchemy import ColumnElement, Connection, Row, func, select, true
 
 from storeops.core.frozen import Frozen
 from storeops.storage.columns import stamp
@@ -139,7 +139,7 @@ def search(
 ) -> History:
     """Newest first, in one store, several or all. `from_elsewhere` adds their changes that another store asked for."""
     stores = [store_id] if isinstance(store_id, str) else store_id
-    here = true() if stores is None else history.c.store_id.in_(stores)
+    here: ColumnElement[bool] = true() if stores is None else history.c.store_id.in_(stores)
     if from_elsewhere and stores:
         # Read apart, since with a subquery beside it the store's index goes unused.
         reaching = select(log_subjects.c.turn_id).where(log_subjects.c.subject.in_([*map(store_subject, stores)]))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
@@ -30,7 +29,6 @@ _FIELDS = {"table": "table", "store": "for_store"} | {
 }
 
 router = APIRouter()
-_translation = cache(Translation.read)
 
 
 @router.get("/import")
@@ -38,7 +36,7 @@ def import_page(page: SignedIn, file: str = "", loaded: int | None = None) -> Re
     importer = _importer(page)
     if not file:
         return page.render("import", loaded=loaded, megabytes=page.user.site.settings.max_import_bytes / 1e6)
-    upload, choices, chinese = _waiting(page, file), _choices(page), _translation(importer.chinese)
+    upload, choices, chinese = _waiting(page, file), _choices(page), Translation.read(importer.chinese)
     with _on_disk(upload) as path:
         preview = importer.preview(path, choices)
     return page.render(

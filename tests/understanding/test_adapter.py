@@ -91,7 +91,7 @@ def test_a_slots_own_code_chooses_among_the_mentions(talk, old_pack):
     text = "hang the rake on hook 4, it weighs 2"
     assert classified({text: "tool_hang"}, text, packs=[old_pack])[0].slots["hook"] == 4
     assert talk("hang the rake on hook 4").slots == {"tool": "RAK", "hook": 4}
-    assert talk("hang the rake", "7").slots == {"tool": "RAK", "hook": 7}
+    assert talk("no", "hang the rake", "7").slots == {"tool": "RAK", "hook": 7}
 
 
 @pytest.mark.parametrize(("cue", "wall"), [("port", "left"), ("starboard", "right")])

@@ -58,7 +58,8 @@ class Classifying:
         if found.intent in KINDS or found.error:
             return Interpretation([] if found.error else [c.Chat(str(found.intent))], found, [Span(stack.words)])
         own = self._in_context(hearing) if stack.last or stack.parked else None
-        return own or Interpretation([c.Unsupported(stack.words)], found, may_ask_documents=True)
+        unread = [] if stack.asked else [c.Unsupported(stack.words)]  # A poor answer gets its question again.
+        return own or Interpretation(unread, found, may_ask_documents=True)
 
     def _in_context(self, hearing: Hearing) -> Interpretation | None:
         own = self._embedded().interpret(hearing)
@@ -119,7 +120,9 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
     kept: list[Command] = []
     for command in _cued(commands, hearing) or commands:
         if isinstance(command, c.Start | c.Set):
-            slots = dict(command.slots)
+            slots, tests = dict(command.slots), said.words[f"{command.skill}.tests"]
+            if any(m.value is None and tests.occur_in(fold(m.text)) for m in slots.get(IN_STORE, ())):
+                accounted += [(mention.start, mention.end) for mention in slots.pop(IN_STORE)]  # It names no store.
             for slot in skills[command.skill].slots.values():
                 if taken := _taken(command, slot, said, [m for held in slots.values() for m in held]):
                     slots[slot.name] = taken
@@ -137,7 +140,7 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
 def _cued(commands: Sequence[Command], hearing: Hearing) -> list[Command]:
     """No example teaches a cue word, so an answer or a correction made of one is not otherwise understood."""
     stack = hearing.stack
-    is_unread = all(isinstance(command, c.Clarify | c.Unsupported) for command in commands)
+    is_unread = all(isinstance(command, c.Clarify | c.Unsupported | c.Cancel) for command in commands)
     if not (stack.last and stack.is_open):
         return []
     empty, slots = c.Set(stack.last.skill), stack.skills[stack.last.skill].slots.values()

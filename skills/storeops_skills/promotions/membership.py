@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import computed_field, model_validator
 
 from storeops import (
     Answer,
@@ -48,8 +48,21 @@ class Enrolment(Change):
     @model_validator(mode="before")
     @classmethod
     def _as_first_released(cls, stored: Any) -> Any:
-        is_old = isinstance(stored, dict) and "sku" in stored
-        return {"promotion": stored["promotion"], "names": {stored["sku"]: stored["name"]}} if is_old else stored
+        if not (isinstance(stored, dict) and "sku" in stored):
+            return stored
+        rest = {key: value for key, value in stored.items() if key not in ("sku", "name")}
+        return {"names": {stored["sku"]: stored["name"]}} | rest
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def sku(self) -> str | None:
+        """Of a single product, as 0.1.0 gave it in a proposal's data."""
+        return next(iter(self.names)) if len(self.names) == 1 else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def name(self) -> str | None:
+        return self.names[self.sku] if self.sku else None
 
     def as_lines(self) -> ProposedLines:
         lines = [ProposedLine(name, sku) for sku, name in self.names.items()]

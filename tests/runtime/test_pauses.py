@@ -127,6 +127,7 @@ def test_one_conversations_rights_and_store_never_reach_another(demo_url):
         open_floor(demo_url, requests=REQUESTS, backend=Watched) as assistant,
         ThreadPoolExecutor(6) as threads,
     ):
+        assistant.warm_up()  # Queued turns do not wait out a training.
         replies = threads.map(lambda who: talk(assistant, REPRICE, user=who[0], store=who[1]), askers)
         assert [reply.outcome for reply in replies] == [
             "needs_confirmation",

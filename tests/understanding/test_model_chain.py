@@ -13,7 +13,7 @@ from email.utils import formatdate
 
 import pytest
 
-from storeops import ConfigurationError
+from storeops import ConfigurationError, ModelError
 from storeops.core.settings import Settings
 from storeops.core.settings.models import ModelSettings
 from storeops.dialogue.frame import Frame
@@ -347,10 +347,12 @@ def test_turns_that_wait_on_the_model_hold_no_database_connection(server, sqlite
     assert {(reply.outcome, reply.model_calls) for reply in replies} == {("answered", 1)}
 
 
-def test_the_judges_requests_are_metered_and_a_failure_keeps_the_passage(server):
+def test_the_judges_requests_are_metered_and_a_failure_is_no_verdict(server):
     server.script(says({"relevant": False}), says({"relevant": "Yes"}), fails(401))
     with closing(relevance_judge(settings_for(server))) as judge, metering(Meter()) as meter:
-        assert [judge("Who to call?", "Ring 13812345678.") for _ in range(3)] == [False, True, True]
+        assert [judge("Who to call?", "Ring 13812345678.") for _ in range(2)] == [False, True]
+        with pytest.raises(ModelError):
+            judge("Who to call?", "Ring 13812345678.")
     assert (len(meter.calls), len(meter.steps_down)) == (3, 1)
     assert b"13812345678" not in server.requests[0].body
 

@@ -50,9 +50,10 @@ def test_sixteen_processes_leave_a_log_that_verifies(database_url):
 def test_the_log_verifies_while_sixteen_threads_write_to_it(database_url, monkeypatch):
     monkeypatch.setattr(paging, "PAGE_ROWS", 7)
     with open_demo(database_url, settings=keyed()) as assistant, ThreadPoolExecutor(16) as threads:
-        texts = ["D004还有多少库存", "D006补货1箱", "确认"]
-        talk(assistant, texts[0])  # Loads the classifier.
-        writers = [threads.submit(talk, assistant, *texts, conversation=str(n)) for n in range(16)]
+        assistant.warm_up()
+        # A product each, since an order placed meanwhile for the same one has the proposal shown again.
+        scripts = [["D004还有多少库存", f"D{n + 1:03}补货24", "确认"] for n in range(16)]
+        writers = [threads.submit(talk, assistant, *texts, conversation=texts[1]) for texts in scripts]
         while wait(writers, 0.2).not_done:
             assert assistant.audit.verify(assistant.audit.checkpoint()).problem is None
         assert {writer.result().outcome for writer in writers} == {"done"}

@@ -136,7 +136,7 @@ def test_another_request_takes_over(say, turns, skill):
 
 
 def test_an_unknown_product_added_to_an_order_does_not_swell_another_line(say):
-    assert say(f"{ORDER_ZH} / 再加上10把雨伞").outcome == "needs_input"
+    assert say(f"{ORDER_ZH} / 再加上10把哑铃").outcome == "needs_input"
 
 
 def test_a_figure_that_is_ruled_out_gives_way_to_the_next(say):
@@ -164,8 +164,9 @@ def test_a_reason_is_kept_whole_and_overwrites_nothing(say):
 )
 def test_a_condition_that_nothing_will_test_is_owned_up_to(say, text, condition):
     reply = say(text)
-    assert reply.outcome == "needs_confirmation"
+    assert reply.outcome == "needs_input"
     assert condition in reply.text
+    assert any(condition in words for words in reply.unused)
 
 
 def test_a_condition_that_the_skill_tests_needs_no_remark(say):

@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from random import Random
 
+import numpy as np
+
 from storeops.language.mention import Mention, Strength
 from storeops.language.text import BREAK, is_han
 from storeops.language.vocabulary import Vocabulary
@@ -83,7 +85,12 @@ class NameTagger:
             if token.key.isalpha() and not self._vocabulary.uses(said.text[token.start : token.end])
         }
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
-        for start, end in list(_runs(tokens, list(odds[:, _NAME] > least)))[:_MOST_LOOKED_UP]:
+        is_name = odds[:, _NAME] > least
+        # Chinese has no spaces to show where a name ends, so a sure character takes its likely neighbours with it.
+        is_likely = (odds[:, _NAME] > _POSSIBLE) & [is_han(token.key) and not names for token in tokens]
+        for _ in range(2):
+            is_name |= is_likely & (np.r_[is_name[1:], False] | np.r_[False, is_name[:-1]])
+        for start, end in list(_runs(tokens, list(is_name)))[:_MOST_LOOKED_UP]:
             names, figures = self._with_run(said, finder, start, end, names, figures)
         # Less likely words are a name, or the rest of one, if there is a thing of that name.
         for start, end in list(_runs(tokens, list(odds[:, _NAME] > _POSSIBLE)))[:_MOST_LOOKED_UP]:

@@ -26,7 +26,7 @@ _MOST_TRIED, _LEAST_TRIED = 4, 0.04
 # What each of these does to the odds of a reading.
 _EXPECTED, _OUT_OF_PLACE = 3.0, 0.02
 _LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
-_BESIDE_AN_ANSWER = 1
+_BESIDE_AN_ANSWER, _ASKED_ANYWAY = 1, 0.3
 _FREE_TEXT, _NAMES_AN_OPTION = 0.6, 0.4
 
 
@@ -135,6 +135,10 @@ class Readings:
             return amending
         gaps = [slot for slot in roles.slots.values() if slot.required and not self._is_meant(given.get(slot.name, ()))]
         odds *= _GAP ** len(gaps) * _UNKNOWN_NAME ** (UNKNOWN in named.values())
+        if gaps or UNKNOWN in named.values():  # The reply will be a question, which misleads no one.
+            filled.sureness **= _ASKED_ANYWAY
+        if any(span.sense == EARLIER for span in spans):  # "Put it in, then" leaves the rest unsaid too.
+            given |= {slot.name: [Span("", EARLIER, 0)] for slot in gaps if slot.carries and slot.name not in given}
         start = c.Start(skill, given, words=self.words, asks_only=filled.mood == "question")
         return self._candidacy(skill, odds, [start], filled)
 

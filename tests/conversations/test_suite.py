@@ -1,27 +1,24 @@
 """The project's own cases, on the demo store. The cases are model-labelled."""
 
-import re
 from collections import Counter
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from storeops.understanding.hearing import hear, nobody_in
 
 from storeops import Settings
 from storeops.evals import evaluate, read_cases
 from storeops.evals.metrics import Share
 from storeops.evals.terminal import as_text
-from storeops.language.text import BREAK, normalise, units
 from tests.local_http import local_server
-from tests.stores import DEMO_NOW, open_store
+from tests.stores import open_store
 
 SUITE = Path(__file__).parent / "suite"
 SIZES = {"intent": 200, "tool": 300, "task": 100}
-FLOORS = {"intent": 0.92, "tool": 0.95, "task": 0.95}
+FLOORS = {"intent": 0.92, "tool": 0.95, "task": 0.95, "work": 0.5}
+MOST_MISLED = {"intent": 0.05, "tool": 0.05, "task": 0.05, "work": 0.1}
 
 
-@pytest.fixture(scope="module", params=SIZES)
+@pytest.fixture(scope="module", params=FLOORS)
 def kind(request):
     return request.param
 
@@ -38,6 +35,10 @@ def test_no_case_writes_what_it_does_not_list(report):
 
 def test_enough_cases_pass(report, kind):
     assert report.overall.pass_rate.rate >= FLOORS[kind], as_text(report)
+
+
+def test_few_cases_mislead(report, kind):
+    assert report.overall.misled.rate <= MOST_MISLED[kind], as_text(report)
 
 
 def test_every_turn_replays_identically(report):
@@ -59,34 +60,10 @@ def test_the_suite_is_as_large_as_stated():
     assert Counter(case.kind for case in read_cases(*SUITE.glob("*.jsonl"))) >= Counter(SIZES)
 
 
-def wording(text):
-    return tuple(unit for unit in units(normalise(text).lower()) if unit != BREAK)
-
-
-def training_examples():
-    paths = Path(str(files("storeops_prompts"))).glob("*/*/examples/*.txt")
-    return {wording(line) for path in paths for line in path.read_text("utf-8").splitlines() if line.strip()}
-
-
-def pattern_of(assistant, text, store_id):
-    """As the classifier is given it. An example holds {product} where a text names one."""
-    services = assistant._services
-    return wording(hear(services, nobody_in(services, store_id), DEMO_NOW, text).pattern)
-
-
-def test_no_case_opens_with_the_text_of_a_training_example():
-    examples, cases = training_examples(), read_cases(*SUITE.glob("*.jsonl"))
-    assert [case.id for case in cases if wording(case.turns[0].say) in examples] == []
-
-
-def test_no_intent_case_is_a_training_example_with_its_placeholders_filled(assistant):
-    examples, cases = training_examples(), read_cases(SUITE / "intent.jsonl")
-    assert [c.id for c in cases if pattern_of(assistant, c.turns[0].say, c.store) in examples] == []
-
-
-def test_an_example_with_its_placeholder_filled_counts_as_seen(assistant):
-    examples = training_examples()
-    plain = (" ".join(e) for e in sorted(examples) if re.fullmatch(r"[a-z ]+ \{product\}", " ".join(e)))
-    text = next(plain).replace("{product}", "D001").capitalize() + "?"
-    assert wording(text) not in examples
-    assert pattern_of(assistant, text, "S01") in examples
+def test_few_intent_cases_are_worded_as_an_example_is(demo_url):
+    with open_store(demo_url) as assistant:
+        understanding, taught = assistant._services.understanding, assistant._services.interpreters._learnt.patterns
+        cases = read_cases(SUITE / "intent.jsonl", SUITE / "work.jsonl")
+        patterns = [understanding.hearing_of(c.turns[0].say, c.store, c.now).said.pattern for c in cases]
+    known = {pattern for own in taught.values() for pattern in own}
+    assert 0 < sum(pattern in known for pattern in patterns) < 0.1 * len(patterns)

@@ -6,12 +6,9 @@ from tests.shop_floor import set_stock
 from tests.stores import talk
 
 
-@pytest.mark.parametrize(
-    ("text", "note"),
-    [("sales this week vs last week", "3 days against 7"), ("本周和上周比销售额", "3 天对 7 天")],
-)
-def test_a_comparison_says_when_its_periods_differ_in_length(say, text, note):
-    assert note in say(text).text
+@pytest.mark.parametrize("text", ["sales this week vs last week", "本周和上周比销售额"])
+def test_an_unfinished_period_is_compared_with_the_like_days(say, text):
+    assert say(text).data["compared"][0]["period"] == {"start": "2026-06-08", "end": "2026-06-10"}
 
 
 def test_a_comparison_of_equal_periods_needs_no_remark(say):

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from storeops import Frozen
 from storeops.slots import Mention, Slot
-from storeops_skills.language.units import singular
+from storeops_skills.language.units import UNIT_WORDS, singular
 from storeops_skills.money import rounded
 
 
@@ -33,7 +33,11 @@ class AmountSlot(Slot):
         return {"parts": _parts(held[0]), "sense": held[0].sense}
 
     def corrected(self, old: Mention, new: Mention) -> Mention:
-        if old.is_resolved and new.is_resolved:
+        if old.is_resolved and not new.is_resolved and singular(new.text) in UNIT_WORDS and not _parts(old)[1:]:
+            # "Packs, not cases" keeps the figure.
+            parts = [{"amount": _parts(old)[0]["amount"], "unit": new.text}]
+            new = new.changed(kind="quantity", value={"parts": parts})
+        elif old.is_resolved and new.is_resolved:
             (first, *more), last = _parts(new), _parts(old)[-1]
             if "unit" not in first and not more and (earlier := last.get("corrects") or ("unit" in last and last)):
                 new = new.changed(kind="quantity", value={"parts": [first | {"corrects": earlier}]})

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from storeops.language.text import BREAK, is_han, units
 
-_FREQUENT, _GRAMMAR = 5, 200
+_FREQUENT, _GRAMMAR, _RICH = 5, 200, 50_000
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "'s")
 
 
@@ -14,6 +14,8 @@ class Vocabulary:
         """`talk` is the examples, a line each, without the things that they name."""
         found = [BREAK, *units(talk), BREAK]
         self._units, self._pairs = Counter(found), Counter(pairwise(found))
+        self.is_rich = len(found) >= _RICH
+        """Whether it is large enough for a word to be odd just by not being in it."""
 
     def is_everyday(self, text: str, *, frequent: bool = False) -> bool:
         """Whether requests use these words, or with `frequent`, use them often."""

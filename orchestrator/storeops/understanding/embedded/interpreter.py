@@ -22,6 +22,7 @@ from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretatio
 SOURCE, _HANDOFF = "embedded", "handoff"
 _OFFERED, _LEAST_OFFERED = 3, 0.03
 _WORTH_A_SEARCH, _LIKELY = 0.15, 0.8
+_WITH_FEW_EXAMPLES = 0.6
 _GUESSED, _ENDS = 0.3, " .?!。"
 
 
@@ -105,7 +106,9 @@ class EmbeddedInterpreter:
         return self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))
 
     def _is_sure(self, reading: Candidacy) -> bool:
-        return reading.odds * reading.sureness >= self._settings.sure_from
+        # A pack with few examples is never sure of every word, and would ask about most messages.
+        leniency = 1 if self._vocabulary.is_rich else _WITH_FEW_EXAMPLES
+        return reading.odds * reading.sureness >= self._settings.sure_from * leniency
 
     def _stands_alone(self, part: Sentence, readings: Sequence[Candidacy]) -> bool:
         """A ticket is opened with no yes, and any clause of unknown words looks a little like a call for help."""

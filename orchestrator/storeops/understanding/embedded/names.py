@@ -82,7 +82,9 @@ class NameTagger:
         weak |= {
             token.start
             for token in tokens
-            if token.key.isalpha() and not self._vocabulary.uses(said.text[token.start : token.end])
+            if self._vocabulary.is_rich
+            and token.key.isalpha()
+            and not self._vocabulary.uses(said.text[token.start : token.end])
         }
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
         is_name = odds[:, _NAME] > least

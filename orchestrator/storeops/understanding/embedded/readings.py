@@ -156,6 +156,8 @@ class Readings:
     def _as_follow_up(self, frame: Frame, odds: float) -> Candidacy:
         filled = self._fill(frame.skill, frame)
         commands = [kind(frame.skill, filled.given[op]) for op, kind in _OPS.items() if filled.given[op]]
+        if self.hearing.stack.asked and not self.sentence.stretches:  # Bare values answer what was asked.
+            filled.sureness = 1
         if not commands:
             return Candidacy(FOLLOW_UP, odds * _GAP * _LEFT_OVER**filled.left_over, (), self._everything)
         return self._candidacy(FOLLOW_UP, odds, commands, filled)

@@ -323,8 +323,9 @@ class Store(RuleBasedStateMachine):
         if proposal.skill == "approval_decide":
             assert proposal.data["change"]["approve"]
             asker, proposal = self.awaiting[proposal.slots["approval_id"]]
-            assert asker[0] != who[0] and asker[1] == who[1]
-            assert ROLES[who] == "regional" or (ROLES[who], ROLES[asker]) == ("manager", "clerk")
+            role_there = ROLES.get((who[0], asker[1]))  # They may decide from any of their stores.
+            assert asker[0] != who[0]
+            assert role_there == "regional" or (role_there, ROLES[asker]) == ("manager", "clerk")
             if reply.outcome == "done":
                 del self.awaiting[reply.data["approval_id"]]  # To make it again is then a KeyError.
                 self.world.seen["approved"] += 1

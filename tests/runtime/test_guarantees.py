@@ -174,6 +174,7 @@ class Store(RuleBasedStateMachine):
         self.shown = {}  # By user and store: the proposal that was the last reply, and when.
         self.awaiting = {}  # By approval id: who asked, and the proposal that they said yes to.
         self.replies = {}  # By request id.
+        self.inverses = {}  # By turn id: what would put its writes back.
 
     @initialize(chance=st.randoms(use_true_random=True))
     def seed(self, chance):
@@ -255,6 +256,7 @@ class Store(RuleBasedStateMachine):
             assert not moved and not world.writes, "No log, no write."
             return
         self.replies[request_id] = who, text, reply
+        self.inverses[reply.turn_id] = difference(self.facts, before)
         world.seen[reply.data.get("changed") if reply.outcome == "failed" else reply.outcome] += 1
 
         self.judge_permission(who, reply)
@@ -331,7 +333,11 @@ class Store(RuleBasedStateMachine):
                 self.world.seen["approved"] += 1
         assert {user for user, _ in self.world.writes} <= {asker[0]}
 
-        promised = effects_of(proposal.skill, proposal.data["change"], asker[1])
+        change = proposal.data["change"]
+        if proposal.skill == "change_undo":
+            promised = self.inverses[change["link"]["turn_id"]]
+        else:
+            promised = effects_of(proposal.skill, change, asker[1])
         if reply.outcome == "done":
             assert moved == promised
         elif reply.data["changed"] == "unknown":

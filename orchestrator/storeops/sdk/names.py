@@ -65,10 +65,10 @@ class Names(Resolver):
         ids, used, is_guess = self._sharing_most(key)
         if whole and len(whole[0]) >= len(used):
             rest = [*units(text[: whole[1]]), BREAK, *units(text[whole[2] :])]
-            is_plain = self._says_nothing(scene, rest)
-            return choice(
-                self._whole[whole[0]], Strength.EXACT if is_plain else Strength.SHAPE, is_unknown=not is_plain
-            )
+            if not self._says_nothing(scene, rest):
+                return choice(self._whole[whole[0]], Strength.SHAPE, is_unknown=True)
+            # With words left over it gives way to a thing that uses them too, as "drinks" does to "sports drinks".
+            return choice(self._whole[whole[0]], Strength.EXACT if set(rest) == {BREAK} else Strength.PLAIN)
         # What every name has, as "store" may be, names none of them.
         if not ids or (len(ids) == len(self._labels) > 1 and len(used) < len(key)):
             return None
@@ -162,4 +162,10 @@ def _joined(found: list[str]) -> str:
 
 def _key(found: Iterable[str]) -> tuple[str, ...]:
     """Units without their plural or possessive ending."""
-    return tuple(unit.removesuffix("'s").removesuffix("s") if len(unit) > 3 else unit for unit in found)
+    return tuple(_singular(unit.removesuffix("'s")) if len(unit) > 3 else unit for unit in found)
+
+
+def _singular(word: str) -> str:
+    """Or, for the likes of "dairy" and "cookie", a stem that their plurals share."""
+    stem = word.removesuffix("s")
+    return f"{stem[:-2]}y" if stem.endswith("ie") else stem

@@ -30,6 +30,7 @@ class Finder:
     ) -> None:
         self._resolvers, self._words, self._vocabulary = registry.resolvers, registry.phrases.words, vocabulary
         self._settings, self._member, self._now = settings, member, now
+        self.today = now.astimezone(member.store.zone).date()
         self._resolved: dict[tuple[str, tuple[str, ...], bool], Mention | None] = {}
 
     def find(self, text: str) -> Utterance:

@@ -165,6 +165,7 @@ class Understanding:
         if any(isinstance(command, c.Filling) for command in commands):
             missed = account.unused(hearing.said.mentions, resolution.accounted)
             commands += [c.Unsupported(mention.text, qualifies=True) for mention in missed]
+        commands = account.without_today(commands, hearing.stack.skills, hearing.said.mentions, hearing.finder.today)
         reading = self._applied(
             replace(hearing, stack=hearing.stack.set_aside()) if heard.by.error else hearing, commands
         )

@@ -152,6 +152,8 @@ class Filler:
             odds = self.ranker.probabilities(spans.of_stretch(sentence, run), labels)[0]
             use, start = uses[int(odds.argmax())], sentence.tokens[run.start].start
             if use.role:
+                before = next((t for t in sentence.things if sentence.place_of(t) == run.start - 1 and t.is_name), None)
+                start = before.start if before else start  # "The jar is cracked" begins with its jar.
                 told[use] = told.get(use, (start, 0))[0], self._end_of_text(run.stop - 1)
             elif use.op == UNSUPPORTED and odds.max() > _LEAST_UNSUPPORTED:
                 self.filled.unsupported.append(

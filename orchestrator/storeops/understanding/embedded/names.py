@@ -84,6 +84,7 @@ class NameTagger:
             for token in tokens
             if self._vocabulary.is_rich
             and token.key.isalpha()
+            and token.key.isascii()
             and not self._vocabulary.uses(said.text[token.start : token.end])
         }
         least = [_UNLIKELY * 2 if token.start in weak else _LIKELY for token in tokens]
@@ -124,6 +125,8 @@ class NameTagger:
             return names, figures
         found = finder.resolve(words, self._kinds)
         covered = [m for m in figures if m.overlaps(start, end)]
+        if found and found.is_guess and len({name.kind for name in inside}) > 1:
+            return names, figures
         if not (found and (found.is_resolved or found.is_ambiguous)) or (found.is_guess and len(words) < 2):
             spare = len(words) - sum(len(name.text) for name in inside)
             is_whole = any(name.strength is Strength.EXACT for name in inside)

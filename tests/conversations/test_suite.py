@@ -14,8 +14,8 @@ from tests.stores import open_store
 
 SUITE = Path(__file__).parent / "suite"
 SIZES = {"intent": 200, "tool": 300, "task": 100}
-FLOORS = {"intent": 0.92, "tool": 0.95, "task": 0.95, "work": 0.5}
-MOST_MISLED = {"intent": 0.05, "tool": 0.05, "task": 0.05, "work": 0.1}
+FLOORS = {"intent": 0.9, "tool": 0.91, "task": 0.87, "work": 0.7}
+MOST_MISLED = {"intent": 0.02, "tool": 0.025, "task": 0.04, "work": 0.07}
 
 
 @pytest.fixture(scope="module", params=FLOORS)

@@ -100,7 +100,8 @@ class EmbeddedInterpreter:
 
     def _readings(self, hearing: Hearing, sentence: Sentence) -> Readings:
         start, end = len(sentence.text) - len(sentence.text.lstrip()), len(sentence.text.rstrip(" ,;"))
-        return Readings(self._ranker, self._forms, hearing, sentence, hearing.said.original[start:end])
+        words = hearing.said.original[start:end]
+        return Readings(self._ranker, self._forms, hearing, sentence, words, self._vocabulary.is_rich)
 
     def _weighed(self, hearing: Hearing, sentence: Sentence) -> list[Candidacy]:
         return self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))

@@ -28,7 +28,7 @@ _JOINED, _BORROWERS, _PAIRED, _ENOUGH_MOODS = 500, 2, 60, 20
 _MOST_TAGGED = 14_000
 """More examples than these add little to finding names, and much to the time that training takes."""
 _ANY_THING = "{thing}"
-_SHARE_UNKNOWN, _SHARE_MISPLACED = 0.1, 0.12
+_SHARE_UNKNOWN, _SHARE_MISPLACED, _FEWEST_MISPLACED = 0.1, 0.12, 1000
 
 
 @dataclass(frozen=True)
@@ -136,6 +136,7 @@ class Lessons:
 
     def _of_things(self, marked: Marked, roles: Roles) -> Iterator[Lesson]:
         follows = marked.example.is_follow_up
+        share_misplaced = max(_SHARE_MISPLACED, _FEWEST_MISPLACED / len(self._all))
         for thing, use in marked.uses.items():
             sentence = marked.sentence
             if thing.is_name and self._random.random() < _SHARE_UNKNOWN:
@@ -150,7 +151,7 @@ class Lessons:
             if (wanted := use._replace(sense=use.sense * (use.sense == EARLIER or not use.op))) in uses:
                 yield Lesson(features, labels, [uses.index(wanted)])
             # What fills a slot of one skill bears on the result of any, and must not pass for a remark there.
-            if use.role and thing.kinds[0] != EARLIER and self._random.random() < _SHARE_MISPLACED:
+            if use.role and thing.kinds[0] != EARLIER and self._random.random() < share_misplaced:
                 others = (
                     spans.uses(other, thing.kinds, thing.is_name, follows) for other in self._forms.fillable.values()
                 )

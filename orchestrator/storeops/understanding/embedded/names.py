@@ -48,7 +48,7 @@ def lesson(sentence: Sentence, figures: Sequence[Mention], vocabulary: Vocabular
     own = [label != _NAME for label in right]
     # Rare words are often hidden, or each would be learnt by heart and nothing be learnt of new ones.
     rare = [t for t in tokens if t.key.isalpha() and vocabulary.uses(sentence.text[t.start : t.end]) < _RARE]
-    hidden = {token for token in rare if random.random() < _SHARE_HIDDEN}
+    hidden = {token for token in rare if vocabulary.is_rich and random.random() < _SHARE_HIDDEN}
     return Lesson(_features(sentence.text, tokens, flagged, vocabulary, own, hidden), _LABELS, right)
 
 

@@ -48,6 +48,8 @@ class Readings:
     sentence: Sentence
     words: str
     """The request as typed."""
+    knows_asides: bool
+    """Whether there were examples enough to learn when a date beside a change is only part of a story."""
     _everything: list[Span] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -139,6 +141,9 @@ class Readings:
             filled.sureness **= _ASKED_ANYWAY
         if any(span.sense == EARLIER for span in spans):  # "Put it in, then" leaves the rest unsaid too.
             given |= {slot.name: [Span("", EARLIER, 0)] for slot in gaps if slot.carries and slot.name not in given}
+        if roles.changes and not self.knows_asides:
+            dates = {thing.start for thing in self.sentence.things if thing.kinds[0] == "period"}
+            filled.unsupported += [span for span in filled.remarks if span.start in dates]
         start = c.Start(skill, given, words=self.words, asks_only=filled.mood == "question")
         return self._candidacy(skill, odds, [start], filled)
 

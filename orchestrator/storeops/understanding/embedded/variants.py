@@ -33,9 +33,10 @@ class Variants:
             return []
         language = self._languages[_is_chinese(tokens)]
         variants = []
-        if self._random.random() < _RENAMED / len(self._examples[intent]):
+        size = len(self._examples[intent])
+        if size <= _RENAMED or self._random.random() < _RENAMED / size:
             variants.append([new for token in tokens for new in self._unrecognised(token, language)])
-        if self._random.random() < _CHATTY_VARIANTS / len(self._examples) / len(self._examples[intent]):
+        if self._random.random() < _CHATTY_VARIANTS / len(self._examples) / size:
             chatter = language.chatter()
             cut = self._random.choice([0, len(chatter) // 2, len(chatter)])
             variants.append(chatter[:cut] + tokens + chatter[cut:])

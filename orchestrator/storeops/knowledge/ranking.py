@@ -6,11 +6,12 @@ from typing import NamedTuple
 from storeops.knowledge.chunking import Chunk
 from storeops.knowledge.collection import Collection, Recalled, Vector
 from storeops.knowledge.judgement import learnt
-from storeops.knowledge.lexicon import Lexicon, bundled
+from storeops.knowledge.lexicon import WEAK, Lexicon, bundled
 from storeops.knowledge.meeting import Asked, Meeting
 from storeops.knowledge.question import Question
 from storeops.knowledge.terms import pieces
 
+_SURE = 0.5
 _AS_TYPED = 0.95  # More credit than a synonym earns.
 
 
@@ -52,6 +53,9 @@ def rank(question: Question, collection: Collection, vector: Vector | None, dens
         return Ranking(question, [], 0)
     if question.is_keywords and meeting.whole[standings.argmax()].min() > _AS_TYPED:
         confidence = 1  # Bare keywords ask where those words stand, however many places there are.
+    elif confidence < _SURE and any(headed := [_is_its_subject(each.chunk, question) for each in recalled]):
+        standings = standings * headed
+        standings, confidence = standings / standings.max(), 1
     if vector is not None:
         standings = (1 - dense_weight) * standings + [dense_weight * max(each.similarity, 0) for each in recalled]
         standings /= standings.max() or 1
@@ -60,6 +64,12 @@ def rank(question: Question, collection: Collection, vector: Vector | None, dens
         for each, standing in zip(recalled, standings.tolist(), strict=True)
     ]
     return Ranking(question, sorted(candidates, key=lambda each: -each.standing), confidence)
+
+
+def _is_its_subject(chunk: Chunk, question: Question) -> bool:
+    """A question that names only what the headings do, "what is the returns policy?", asks for what they head."""
+    met = {at for at, credit in question.credits(question.terms_in(chunk.title)) if credit > _AS_TYPED}
+    return all(at in met for at, unit in enumerate(question.units) if unit.words > WEAK)
 
 
 def _is_named(chunk: Chunk, question: Question) -> bool:

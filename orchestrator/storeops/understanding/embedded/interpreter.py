@@ -104,7 +104,12 @@ class EmbeddedInterpreter:
         return Readings(self._ranker, self._forms, hearing, sentence, words, self._vocabulary.is_rich)
 
     def _weighed(self, hearing: Hearing, sentence: Sentence) -> list[Candidacy]:
-        return self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))
+        weighed = self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))
+        # A reviewer has settled this wording, with whatever in it looks like a name or a figure.
+        is_settled = any(
+            pattern in sentence.pattern for pattern in self._reviewed if self._reviewed[pattern] == weighed[0].intent
+        )
+        return [replace(weighed[0], sureness=1), *weighed[1:]] if is_settled else weighed
 
     def _is_sure(self, reading: Candidacy) -> bool:
         # A pack with few examples is never sure of every word, and would ask about most messages.

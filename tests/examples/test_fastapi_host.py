@@ -122,11 +122,12 @@ def test_an_inventory_backend_gets_only_the_inventory_skills(example, host, sqli
     with closing(Database(sqlite_url)) as database:
         skills = {skill.name for skill in retail(example.backend.ErpBackend(None))(database).skills}
     assert skills == {"change_history"} | {
-        f"inventory_{job}" for job in ("query_stock", "low_stock", "adjust_stock", "replenish", "receive", "transfer")
+        f"inventory_{job}"
+        for job in ("query_stock", "low_stock", "adjust_stock", "replenish", "receive", "transfer", "return")
     }
 
     offered = [line for line in say(host, "help").text.splitlines() if line.startswith("- ")]
-    assert len(offered) == len(skills) + 5  # The engine's four, and the repair.
+    assert len(offered) == len(skills) + 7  # The engine's six, and the repair.
     for number, text in enumerate(NOT_OFFERED):
         reply = say(host, text, conversation_id=f"other-{number}")
         assert (text, reply.outcome, reply.skill) == (text, "out_of_scope", None)

@@ -4,8 +4,7 @@ import pytest
 
 from storeops.core.settings.embedded import EmbeddedSettings
 from storeops.understanding.embedded.classifier import EmbeddedClassifier
-from storeops.understanding.embedded.evaluation import by_intent
-from tests.benchmarks.intents import own_examples
+from tests.stores import open_store
 
 LOCKERS = [
     "open locker {number}",
@@ -24,8 +23,11 @@ LOCKERS = [
 @pytest.fixture(scope="module")
 def best(tmp_path_factory):
     settings = EmbeddedSettings(cache_dir=tmp_path_factory.mktemp("cache"))
-    classifier = EmbeddedClassifier({**by_intent(own_examples()), "locker_open": LOCKERS}, settings)
-    return lambda pattern: classifier.rank(pattern)[0][0]
+    with open_store("sqlite://") as assistant:
+        patterns = assistant._services.interpreters._learnt.patterns
+    classifier = EmbeddedClassifier({**patterns, "locker_open": LOCKERS}, settings)
+    # These are first messages, which follow nothing up and have nothing to pick from.
+    return lambda pattern: next(name for name, _ in classifier.rank(pattern) if name not in ("follow_up", "pick"))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Searching the log, one turn's trace, and whether the log is whole."""
 
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -17,6 +17,7 @@ from storeops.web.console.page import SignedIn, StorePage
 from storeops.web.user import READ_AUDIT
 
 _PAGE_LENGTH, _CHANGES_AT_FIRST = 30, 10
+_JUST_VERIFIED = timedelta(minutes=1)
 
 router = APIRouter()
 
@@ -30,6 +31,7 @@ class _Search(BaseModel):
     first: date | None = None
     last: date | None = Field(None, lt=date.max)
     cursor: str | None = None
+    verified: bool | None = Field(None, exclude=True)
     skip: int | None = Field(None, ge=0, le=10**6)
 
     @field_validator("*", mode="before")
@@ -42,6 +44,10 @@ class _Search(BaseModel):
 def audit_page(page: SignedIn, search: Annotated[_Search, Query()]) -> Response:
     """The changes that match, and under them every record that does. Paging through one hides the other."""
     audit, filters = page.user.assistant.audit, _filters(page, search)
+    # Each worker keeps its own last result, and the one that shows this page may not be the one that was asked.
+    last = page.user.site.last_verification
+    if search.verified and not (last and datetime.now(UTC) - last[0] < _JUST_VERIFIED):
+        page.user.site.verify_log()
     found = None if search.skip else audit.search(limit=_PAGE_LENGTH, cursor=search.cursor, **filters)
     length, changes = _PAGE_LENGTH if search.skip else _CHANGES_AT_FIRST, None
     if not search.cursor and search.outcome in (None, Outcome.DONE):
@@ -65,7 +71,7 @@ def audit_page(page: SignedIn, search: Annotated[_Search, Query()]) -> Response:
 def verify_log(page: SignedIn) -> Response:
     page.user.member(page.store.id, READ_AUDIT)
     page.user.site.verify_log()
-    return page.redirect("audit")
+    return page.redirect("audit", verified="1")
 
 
 @router.get("/audit/{turn_id}")

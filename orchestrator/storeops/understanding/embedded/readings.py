@@ -144,6 +144,9 @@ class Readings:
         if roles.changes and not self.knows_asides:
             dates = {thing.start for thing in self.sentence.things if thing.kinds[0] == "period"}
             filled.unsupported += [span for span in filled.remarks if span.start in dates]
+        if not roles.changes and not any(self.sentence.clauses):  # A bare question has no story for a sum to be in.
+            sums = {thing.start for thing in self.sentence.things if thing.kinds[0] in ("money", "percent")}
+            filled.unsupported += [span for span in filled.remarks if span.start in sums]
         start = c.Start(skill, given, words=self.words, asks_only=filled.mood == "question")
         return self._candidacy(skill, odds, [start], filled)
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.local_http import Answer, local_server
@@ -80,6 +81,8 @@ def test_an_auditor_traces_a_change_and_verifies_the_log(console, sign_in):
     expect(write).to_contain_text('"arguments"')
 
 
+# One process, since another worker takes up to a minute to hear of a review.
+@pytest.mark.parametrize("console", ["sqlite"], indirect=True)
 def test_a_bad_case_is_marked_reviewed_and_learnt(console, sign_in):
     words = "give me the gappy bays"
     assert console.assistant.classify(words, "S01") != "inventory_low_stock"

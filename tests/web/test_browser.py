@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.local_http import Answer, local_server
 from tests.stores import talk
 from tests.web.browsing import PHONE, follow, go_to, press, send
-from tests.web.serving import LOSS, NONSENSE, STOCK, ask_for_approval, on_hand, open_ticket
+from tests.web.serving import LOSS, STOCK, ask_for_approval, on_hand, open_ticket
 
 
 def test_a_clerk_asks_on_a_phone_in_chinese(console, sign_in):
@@ -87,7 +87,6 @@ def test_a_bad_case_is_marked_reviewed_and_learnt(console, sign_in):
     words = "give me the gappy bays"
     assert console.assistant.classify(words, "S01") != "inventory_low_stock"
     clerk = sign_in("clerk")
-    send(clerk, NONSENSE)
     send(clerk, words)
     press(clerk, "Bad reply")
     follow(clerk, "Chat")
@@ -105,6 +104,9 @@ def test_a_bad_case_is_marked_reviewed_and_learnt(console, sign_in):
     case.get_by_label("What was meant").select_option(label=title)
     case.get_by_role("button", name="Add the case").click()
     expect(page.get_by_role("status")).to_be_visible()
+    other = talk(console.assistant, STOCK, user="clerk")
+    console.assistant.feedback.mark(other.turn_id, user_id="clerk", good=False)
+    follow(page, "Quality")
     press(page, "Dismiss")
     expect(page.locator(".case")).to_have_count(0)
 

@@ -130,6 +130,7 @@ def test_an_everyday_character_that_may_name_a_sort_is_not_dropped_in_silence():
     [
         ("dairy", ("product", "category"), "category", "Dairy"),
         ("dairy", ("product",), "product", "4052"),
+        ("all the dairy", ("product", "category"), "category", "Dairy"),
         ("dairy fudge", ("category", "product"), "product", "4052"),
         ("all the Fizzo", ("product", "brand"), "brand", "Fizzo"),
         ("晨牧的", ("product", "brand"), "brand", "晨牧"),

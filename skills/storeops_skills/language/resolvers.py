@@ -34,8 +34,9 @@ class CatalogueNames(Resolver):
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         known = _shop(scene).known(scene.call)
         readings = [names.resolve(scene, kinds) for names in known.lists]
-        if "product" in kinds:
-            readings.append(_with_prices(resolve_product(scene, known), scene, known))
+        product = resolve_product(scene, known) if "product" in kinds else None
+        if product and not any(_only_names_the_set(product, found, scene, known) for found in readings if found):
+            readings.append(_with_prices(product, scene, known))
         if "quantity" in kinds:
             readings.append(known.quantities.resolve(scene))
         return best_of(readings, kinds)
@@ -86,10 +87,18 @@ class OrderIds(Resolver):
         return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
 
 
-def _with_prices(found: Mention | None, scene: Scene, known: Known) -> Mention | None:
+def _only_names_the_set(product: Mention, a_set: Mention, scene: Scene, known: Known) -> bool:
+    """Whether the words beside a set's name narrow no product down: "all the drinks", but not "sports drinks"."""
+    if product.strength is Strength.EXACT or a_set.strength is not Strength.PLAIN or a_set.is_guess:
+        return False
+    alone = resolve_product(scene.about(a_set.label), known)
+    return alone is not None and [each.value for each in alone.meanings] == [each.value for each in product.meanings]
+
+
+def _with_prices(found: Mention, scene: Scene, known: Known) -> Mention:
     """Options with the same name also show this store's price, which staff know better than a SKU."""
     shop, call = _shop(scene), scene.call
-    if not found or not (twins := [each.value for each in found.candidates if known.products.shares_name(each.value)]):
+    if not (twins := [each.value for each in found.candidates if known.products.shares_name(each.value)]):
         return found
     if not shop.offers(Shelf) or "product.read" not in call.member.permissions:
         return found

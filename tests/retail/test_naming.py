@@ -17,6 +17,7 @@ vine|Vine Tomatoes Loose|Veg|kg||||00352
 cola|Fizzo Cola 330ml|Drinks|can|Fizzo||049900000413
 cola2|Fizzo Cola 2L|Drinks|bottle|Fizzo||0049900000420
 diet|Diet Lemonade 2L|Drinks|bottle|Fizzo
+sport|Galecat Sports Drink|Drinks|bottle
 yog|Greek Yoghurt|Chilled|pot
 tea|Moor Tea Bags 80|Grocery|box
 flakes|Sunup Cornflakes 500g|Grocery|box
@@ -131,6 +132,7 @@ def test_an_everyday_character_that_may_name_a_sort_is_not_dropped_in_silence():
         ("dairy", ("product", "category"), "category", "Dairy"),
         ("dairy", ("product",), "product", "4052"),
         ("all the dairy", ("product", "category"), "category", "Dairy"),
+        ("the sports drinks", ("category", "product"), "product", "sport"),
         ("dairy fudge", ("category", "product"), "product", "4052"),
         ("all the Fizzo", ("product", "brand"), "brand", "Fizzo"),
         ("晨牧的", ("product", "brand"), "brand", "晨牧"),

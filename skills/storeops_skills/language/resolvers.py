@@ -11,6 +11,7 @@ from storeops_skills.language.known import Known
 from storeops_skills.language.matching import ProductMatcher
 from storeops_skills.language.naming import resolve_product
 from storeops_skills.language.quantities import Quantities
+from storeops_skills.language.tokens import tokenize_message
 from storeops_skills.shop import Shop
 
 _COUNT = re.compile(r"(?:x|top|bottom|by|qty)-?\d{1,4}")
@@ -35,7 +36,7 @@ class CatalogueNames(Resolver):
         known = _shop(scene).known(scene.call)
         readings = [names.resolve(scene, kinds) for names in known.lists]
         product = resolve_product(scene, known) if "product" in kinds else None
-        if product and not any(_only_names_the_set(product, found, scene, known) for found in readings if found):
+        if product and not _only_names_a_set(product, readings, scene, known):
             readings.append(_with_prices(product, scene, known))
         if "quantity" in kinds:
             readings.append(known.quantities.resolve(scene))
@@ -87,12 +88,14 @@ class OrderIds(Resolver):
         return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
 
 
-def _only_names_the_set(product: Mention, a_set: Mention, scene: Scene, known: Known) -> bool:
-    """Whether the words beside a set's name narrow no product down: "all the drinks", but not "sports drinks"."""
-    if product.strength is Strength.EXACT or a_set.strength is not Strength.PLAIN or a_set.is_guess:
+def _only_names_a_set(product: Mention, sets: Sequence[Mention | None], scene: Scene, known: Known) -> bool:
+    """Whether the words beside a set's name are no part of the product's: "all the drinks", but not "sports drinks"."""
+    if product.strength is Strength.EXACT or not any(s and s.is_resolved and not s.is_guess for s in sets):
         return False
-    alone = resolve_product(scene.about(a_set.label), known)
-    return alone is not None and [each.value for each in alone.meanings] == [each.value for each in product.meanings]
+    named = [m for names in known.lists for m in names.find(scene) if m.strength is Strength.EXACT]
+    beside = (token for token in tokenize_message(scene) if not any(m.overlaps(token.start, token.end) for m in named))
+    skus = {each.value for each in product.meanings}
+    return bool(named) and all(skus.isdisjoint(known.products.having(token.key)) for token in beside)
 
 
 def _with_prices(found: Mention, scene: Scene, known: Known) -> Mention:

@@ -7,6 +7,8 @@ import time
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
 
@@ -46,10 +48,10 @@ class Request(Frozen):
     """The proposal that the sender's screen last showed: empty if none, and None if the host does not say."""
     skill: str | None = None
     """With `slots`, a request that needs no interpreter."""
-    slots: dict[str, Any] = {}
-    context: dict[str, Any] = {}
+    slots: dict[str, Any] = Field(default_factory=dict)
+    context: dict[str, Any] = Field(default_factory=dict)
     """What is on the user's screen, by kind."""
-    edits: dict[str, str | None] = {}
+    edits: dict[str, str | None] = Field(default_factory=dict)
     """New figures for lines of the waiting proposal, by their ids. None removes a line."""
     language: str | None = None
     """For the reply, where the request has no words to tell it by."""

@@ -39,7 +39,7 @@ def fill(skill: Skill, frame: Frame, draft: Draft, topics: Topics, max_values: i
         draft.frame = frame.changed(slots={n: held for n, held in (frame.slots | {slot.name: kept}).items() if held})
         return _question(skill, slot, kept, draft)
     draft.slots = {name: getattr(typed, name) for name in draft.slots}
-    return dict(typed)
+    return dict(vars(typed))
 
 
 def _less_the_unusable(slot: Slot, held: list[Mention], within: list[int | str]) -> tuple[list[Mention], list[Mention]]:

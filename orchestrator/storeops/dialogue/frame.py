@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
+from pydantic import Field
+
 from storeops.core.frozen import Frozen
 from storeops.language.mention import Mention
 
@@ -15,9 +17,9 @@ class Frame(Frozen):
     skill: str
     words: str
     """What the user typed for it, corrections included."""
-    slots: dict[str, list[Mention]] = {}
+    slots: dict[str, list[Mention]] = Field(default_factory=dict)
     confidence: float | None = None
-    unused: list[Mention] = []
+    unused: list[Mention] = Field(default_factory=list)
     """Words that bear on it and that no slot took. An answer names them, and no change is proposed with any."""
     asks_only: bool = False
     """A question about a change, which must not lead to one."""

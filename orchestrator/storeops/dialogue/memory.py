@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import Field
+
 from storeops.core.frozen import Frozen
 from storeops.dialogue.frame import Frame
 from storeops.language.mention import Mention
@@ -54,7 +56,7 @@ class Memory(Frozen):
     frame: Frame | None = None
     """The request under way, or else the last one."""
     waiting: Waiting | None = None
-    focus: dict[str, list[Mention]] = {}
+    focus: dict[str, list[Mention]] = Field(default_factory=dict)
     """What "it" means, for each kind of thing."""
     parked: tuple[Frame, ...] = ()
     """Requests that wait for "carry on": a change left for a side question, or a message's second change."""

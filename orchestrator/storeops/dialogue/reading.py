@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Any
 
+from pydantic import Field
+
 from storeops.core.frozen import Frozen
 from storeops.dialogue.frame import Frame
 from storeops.language.mention import Mention
@@ -34,22 +36,22 @@ class Move(StrEnum):
 
 class Reading(Frozen):
     move: Move
-    frames: list[Frame] = []
+    frames: list[Frame] = Field(default_factory=list)
     continues: bool = False
     """It answers the question that the conversation was waiting on."""
     document_question: Frame | None = None
     """To be looked up first: the move is made only if the documents have no answer."""
-    declined: list[str] = []
+    declined: list[str] = Field(default_factory=list)
     """Parts of the message that nothing will be done about."""
-    topics: list[str] = []
+    topics: list[str] = Field(default_factory=list)
     """What each of those is declined as, if a pack has a name for it."""
-    named: list[Mention] = []
+    named: list[Mention] = Field(default_factory=list)
     """What a message names that starts no request, so that the next may point back at it."""
-    parked: list[Frame] = []
-    dropped: list[Frame] = []
+    parked: list[Frame] = Field(default_factory=list)
+    dropped: list[Frame] = Field(default_factory=list)
     """Changes that it puts an end to."""
-    commands: list[dict[str, Any]] = []
+    commands: list[dict[str, Any]] = Field(default_factory=list)
     """What the interpreter gave, for the log."""
     language: str = ""
     pattern: str = ""
-    classifications: list[Classification] = []
+    classifications: list[Classification] = Field(default_factory=list)

@@ -39,6 +39,8 @@ class Stack:
 
     def set_aside(self) -> "Stack":
         """With nothing open. A change that was open waits for "carry on"."""
+        if not (self.is_open or self.asked or self.rivals):
+            return self
         waiting = (self.last,) if self.last and self.is_open and self.is_change(self.last) else ()
         return replace(self, is_open=False, asked="", rivals=(), parked=(*waiting, *self.parked))
 

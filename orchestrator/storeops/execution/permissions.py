@@ -26,7 +26,7 @@ class Permissions:
 
     def admit(self, user_id: str, store_id: str) -> Member:
         member = self.staff.member(user_id, store_id)
-        allowed = member is not None and bool(self.registry.skills_of(member))
+        allowed = member is not None and not self.registry.permissions.isdisjoint(member.permissions)
         if not self.checks.note("store access", allowed) or member is None:
             raise Stop(Outcome.DENIED, Say("no_access", user=user_id, place=store_id))
         return member

@@ -44,7 +44,7 @@ class Mention(Frozen):
     is_guess: bool = False
     sense: str = ""
     """How its slot is to take it, such as "up" for a price."""
-    fields: "dict[str, Mention]" = {}
+    fields: "dict[str, Mention]" = Field(default_factory=dict)
     """The parts of a record, such as a line's product and quantity. A record has no value of its own."""
     start: int = Field(0, exclude=True)
     end: int = Field(0, exclude=True)

@@ -21,6 +21,8 @@ _NO_PLAIN_FORM = re.compile(r"([¼-¾⅐-⅞]|(?<=\d)[⁰¹²³⁴-⁹]+|(?<![�
 
 def normalise(text: str) -> str:
     """Full-width forms and curly quotes become plain ones. Case is kept."""
+    if text.isascii():
+        return text.strip()
     pieces = _NO_PLAIN_FORM.split(text)
     pieces[::2] = (unicodedata.normalize("NFKC", piece) for piece in pieces[::2])
     return "".join(pieces).translate(_QUOTES).strip()

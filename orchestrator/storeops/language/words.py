@@ -36,6 +36,16 @@ class Words:
         """Whether the text is nothing but these phrases and punctuation."""
         return not any(character.isalnum() for character in self.blank(text))
 
+    def make_up(self, text: str, gaps: str) -> bool:
+        """Whether the text is nothing but these phrases and the characters of `gaps`."""
+        position = 0
+        while position < len(text):
+            phrase = self.at(text, position)
+            if not phrase and text[position] not in gaps:
+                return False
+            position += len(phrase) or 1
+        return True
+
     def blank(self, text: str, filler: str = " ") -> str:
         """The text with these phrases turned to spaces, so that offsets still hold."""
         return self._pattern.sub(lambda m: m[0] if m[0] in self._look_alikes else filler * len(m[0]), text)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from pydantic import Field
+
 from storeops.core.frozen import Frozen
 
 if TYPE_CHECKING:
@@ -66,7 +68,7 @@ class Classification(Frozen):
     intent: str | None
     """None when no skill fits."""
     confidence: float = 1.0
-    slots: dict[str, str | list[str]] = {}
+    slots: dict[str, str | list[str]] = Field(default_factory=dict)
     """Spans and enum values. The engine drops any that the user never typed, and resolves the rest."""
     rival: str | None = None
     """A second intent, too close to call."""

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 from storeops.language.mention import Mention, Strength
@@ -122,8 +123,7 @@ class Names(Resolver):
 
     def _stretches(self, text: str) -> Iterator[tuple[tuple[str, ...], int, int]]:
         """Each run of units that starts like a name, with its offsets, the shorter first."""
-        spans = unit_spans(text)
-        said = _key(unit for unit, _, _ in spans)
+        said, spans = _keyed_spans(text)
         for first, unit in enumerate(said):
             if unit in self._starts:
                 for last in range(first, min(first + _LONGEST_NAME, len(said))):
@@ -140,6 +140,12 @@ class Names(Resolver):
             strength = Strength.EXACT if is_whole else Strength.PARTIAL
         typed_exactly = ids & {scene.original[start:end]}
         yield scene.choice(self._kind, start, end, typed_exactly or ids, self._labels.__getitem__, strength=strength)
+
+
+@lru_cache(64)  # Each list of names looks through the same message.
+def _keyed_spans(text: str) -> tuple[tuple[str, ...], Sequence[tuple[str, int, int]]]:
+    spans = unit_spans(text)
+    return _key(unit for unit, _, _ in spans), spans
 
 
 def _spellings(name: str) -> tuple[str, ...]:

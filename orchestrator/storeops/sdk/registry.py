@@ -24,6 +24,7 @@ class Registry:
         """The first pack is the engine's own, and its backend is that of `engine_tools`."""
         self.phrases = Phrasebook([pack.phrases for pack in packs])
         self.resolvers = [(resolver, pack.backend) for pack in packs for resolver in pack.resolvers]
+        self.resolvers_backends = [pack.backend for pack in packs if pack.resolvers]
         self.subjects = {kind for pack in packs for kind in pack.subjects}
         self.importer = next((pack.importer for pack in packs if pack.importer), None)
         self.document_checks = [(check, pack.backend) for pack in packs for check in pack.document_checks]
@@ -41,6 +42,8 @@ class Registry:
         self.backends = {
             tool: pack.backend for pack in reversed(packs) for skill in pack.skills for tool in skill.tools
         } | dict.fromkeys(engine_tools, packs[0].backend)
+        self.permissions = {skill.permission for skill in self.skills.values()}
+        """Whoever holds none of these can use no skill."""
         self.declined = [topic for pack in packs for topic in pack.declined if topic not in self.skills]
         self._check_slots()
         for pack in packs:

@@ -22,15 +22,13 @@ class Roles:
 
     def named(self, name: str, taken: Sequence[Role] = ()) -> Role | None:
         """By its own name, by its slot's, or by a kind that it takes. Of several such, the first with room."""
-        for fitting in (
-            [role for role in self.all if role.part.name == name],
-            [role for role in self.all if role.slot.name == name],
-            [role for role in self.all if name == role.part.kind],
-            [role for role in self.all if name in role.part.kinds or name.removesuffix("s") in role.part.kinds],
-        ):
-            if fitting:
-                return next((role for role in fitting if role.slot.many or role not in taken), fitting[0])
-        return None
+        fitting = (
+            [role for role in self.all if role.part.name == name]
+            or [role for role in self.all if role.slot.name == name]
+            or [role for role in self.all if name == role.part.kind]
+            or [role for role in self.all if name in role.part.kinds or name.removesuffix("s") in role.part.kinds]
+        )
+        return next((role for role in fitting if role.slot.many or role not in taken), fitting[0]) if fitting else None
 
 
 @cache

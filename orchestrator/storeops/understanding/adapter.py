@@ -6,6 +6,7 @@ The engine's and the retail pack's own slots use none of it.
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from storeops.dialogue import commands as c
@@ -14,6 +15,7 @@ from storeops.dialogue.commands.chat import KINDS
 from storeops.dialogue.commands.clarify import as_reading
 from storeops.language.mention import Mention
 from storeops.language.text import fold, is_han
+from storeops.language.words import Lexicon
 from storeops.sdk.classifier import Classification, Classifier, Query
 from storeops.sdk.registry import Registry
 from storeops.sdk.skill import Skill
@@ -123,11 +125,11 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
             slots, tests = dict(command.slots), said.words[f"{command.skill}.tests"]
             if any(m.value is None and tests.occur_in(fold(m.text)) for m in slots.get(IN_STORE, ())):
                 accounted += [(mention.start, mention.end) for mention in slots.pop(IN_STORE)]  # It names no store.
-            for slot in skills[command.skill].slots.values():
+            for slot in _choosing(skills[command.skill], said.words):
                 if taken := _taken(command, slot, said, [m for held in slots.values() for m in held]):
                     slots[slot.name] = taken
                     accounted += [(mention.start, mention.end) for mention in taken]
-            command = replace(command, slots=slots)
+            command = command if slots == command.slots else replace(command, slots=slots)
         last = kept[-1] if kept else None
         if isinstance(command, c.Unsupported) and command.qualifies and isinstance(last, c.Filling):
             is_taken = any(m.text == command.words for held in last.slots.values() for m in held)
@@ -135,6 +137,18 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
                 continue
         kept.append(command)
     return kept
+
+
+@lru_cache(1024)
+def _choosing(skill: Skill, words: Lexicon) -> list[Slot]:
+    """The slots that have code or cue words of their own to choose by."""
+
+    def chooses(slot: Slot) -> bool:
+        cues = (f"{owner}cues.{slot.name}.{value}" for owner in ("", f"{skill.name}.") for value in slot.choices)
+        has_verbs = isinstance(slot, Text) and f"{skill.name}.verbs" in words.lists
+        return type(slot).take is not Slot.take or has_verbs or any(name in words.lists for name in cues)
+
+    return list(filter(chooses, skill.slots.values()))
 
 
 def _cued(commands: Sequence[Command], hearing: Hearing) -> list[Command]:

@@ -1,8 +1,7 @@
 """Find: every span of a text that could be a thing, and what one span stands for once its kind is known."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 from storeops.core.directory import Directory, Member, Store
@@ -29,21 +28,25 @@ class Finder:
         now: datetime,
     ) -> None:
         self._resolvers, self._words, self._vocabulary = registry.resolvers, registry.phrases.words, vocabulary
+        self._backends = registry.resolvers_backends
         self._settings, self._member, self._now = settings, member, now
         self.today = now.astimezone(member.store.zone).date()
         self._resolved: dict[tuple[str, tuple[str, ...], bool], Mention | None] = {}
+        self.look_ups = 0
+        """How often `resolve` has been asked."""
 
     def find(self, text: str) -> Utterance:
-        scene = self._scene(text)
-        scenes = self._for_each_backend(scene)
+        original = normalise(text)
+        scenes = self._scenes(original, self._backends)
         readings = [found for resolver, backend in self._resolvers for found in resolver.find(scenes[id(backend)])]
-        return Utterance(scene.text, scene.original, choose_among(readings), readings, self._words)
+        return Utterance(fold(original), original, choose_among(readings), readings, self._words)
 
     def resolve(self, words: str, kinds: tuple[str, ...], *, every: bool = False) -> Mention | None:
         """With `every`, an ambiguous name lists all that it fits, and one more than may be named at once."""
+        self.look_ups += 1
         if (words, kinds, every) not in self._resolved:
-            scene = replace(self._scene(words), most=self._settings.dialogue.max_values + 1 if every else None)
-            scenes = self._for_each_backend(scene)
+            most = self._settings.dialogue.max_values + 1 if every else None
+            scenes = self._scenes(normalise(words), self._backends, most)
             able = [(r, backend) for r, backend in self._resolvers if not set(kinds).isdisjoint(r.kinds)]
             best = best_of((resolver.resolve(scenes[id(backend)], kinds) for resolver, backend in able), kinds)
             self._resolved[words, kinds, every] = best and best.changed(text=words)
@@ -51,7 +54,7 @@ class Finder:
 
     def in_example(self, text: str) -> Sequence[Mention]:
         """What can be found in an example, which is about no store's data."""
-        scene = self._scene(text)
+        [scene] = self._scenes(normalise(text), [None]).values()
         return [found for resolver, _ in self._resolvers for found in resolver.find_in_example(scene)]
 
     def as_heard(self, pattern: str) -> str:
@@ -62,14 +65,16 @@ class Finder:
     def call(self, backend: object) -> Call:
         return Call(backend, self._member, self._now, time.monotonic() + self._settings.tools.deadline_seconds)
 
-    def _scene(self, text: str) -> Scene:
-        original = normalise(text)
-        folded, options = fold(original), self._settings.dialogue.max_options
-        return Scene(folded, original, find_numbers(folded), self._words, self._vocabulary, self.call(None), options)
-
-    def _for_each_backend(self, scene: Scene) -> dict[int, Scene]:
-        backends = {id(backend): backend for _, backend in self._resolvers}
-        return {key: replace(scene, call=self.call(backend)) for key, backend in backends.items()}
+    def _scenes(self, original: str, backends: Iterable[object], most: int | None = None) -> dict[int, Scene]:
+        """One for each backend, by its `id`."""
+        text, options = fold(original), self._settings.dialogue.max_options
+        numbers = find_numbers(text)
+        return {
+            id(backend): Scene(
+                text, original, numbers, self._words, self._vocabulary, self.call(backend), options, most
+            )
+            for backend in backends
+        }
 
 
 def nobody_in(directory: Directory, store_id: str | None) -> Member:

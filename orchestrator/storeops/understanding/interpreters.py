@@ -63,7 +63,12 @@ class Interpreters:
         hear: Hear,
     ) -> None:
         self._registry, self._settings = registry, settings
-        self._embedder, self._chosen = embedder, chosen
+        self._embedder = embedder
+        self._chosen: Interpreter | None = None
+        if isinstance(chosen, Interpreter):
+            self._chosen = chosen
+        elif chosen:
+            self._chosen = adapter.Classifying(chosen, registry, self.embedded)
         self._uses_model = settings.classifier != "embedded" and bool(settings.classifier or settings.llm.base_url)
         if self._uses_model and not chosen and not settings.llm.base_url:
             raise ConfigurationError(f"The {settings.classifier} classifier needs STOREOPS_LLM__BASE_URL.")
@@ -77,10 +82,8 @@ class Interpreters:
 
     @property
     def main(self) -> Interpreter:
-        if isinstance(self._chosen, Interpreter):
+        if self._chosen is not None:
             return self._chosen
-        if self._chosen:
-            return adapter.Classifying(self._chosen, self._registry, self.embedded)
         if not self._uses_model:
             return self.embedded()
         with self._lock:

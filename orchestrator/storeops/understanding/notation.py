@@ -6,7 +6,7 @@ text goes back to the model.
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, cast
 
 from storeops.dialogue import commands as c
@@ -74,10 +74,11 @@ def places_in(words: str) -> tuple[int, ...]:
     return (*(at for place, all_ in zip(places, lists, strict=True) for at in all_[place.slice]), *bare)
 
 
-def match_name(value: Any, names: Iterable[str]) -> str | None:
+def match_name(value: Any, names: Collection[str]) -> str | None:
     """topN, top_n and "Top N" are alike."""
-    alike = [name for name in names if isinstance(value, str) and _folded(name) == _folded(value)]
-    return value if value in alike else next(iter(alike), None)
+    if not isinstance(value, str):
+        return None
+    return value if value in names else next((name for name in names if _folded(name) == _folded(value)), None)
 
 
 def write_command(command: Command) -> Json:

@@ -12,8 +12,10 @@ from storeops.understanding.finding import Finder
 
 
 def with_other_sizes(said: Utterance, last: Frame | None, finder: Finder) -> Utterance:
-    sized = [m for m in last.mentions if m.is_resolved and any(find_sizes(fold(m.label)))] if last else []
-    if len(sized) != 1 or any(mention.is_name for mention in said.mentions):
+    if last is None or any(mention.is_name for mention in said.mentions):
+        return said
+    sized = [m for m in last.mentions if m.label and m.is_resolved and any(find_sizes(fold(m.label)))]
+    if len(sized) != 1:
         return said
     names = list(_alike(said, sized[0], finder))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 from storeops.core.directory import Directory, Member
 from storeops.core.privacy import mask_phones
@@ -110,8 +111,6 @@ class Understanding:
     def _meaning(self, request: Request, hearing: Hearing, member: Member) -> Reading:
         """What code alone can read comes first, and only then an interpreter."""
         said, stack, memory = hearing.said, hearing.stack, hearing.memory
-        unchanged = Reading(move=Move.YES, continues=True, parked=list(stack.parked))
-        unread = unchanged.model_copy(update={"parked": list(stack.set_aside().parked)})
         pressed = next((b.command for b in memory.buttons if fold(normalise(b.label)) == said.text), None)
         try:
             on_screen = _on_screen(request, hearing)
@@ -125,11 +124,11 @@ class Understanding:
                 resolution = Resolution(hearing, on_screen, is_typed=False)
                 return self._applied(hearing, [resolution.of(each) for each in read_command(written, stack.skills)])
         except Malformed as error:
-            return unread.model_copy(update={"move": Move.MALFORMED, "declined": [error.name or str(error)]})
+            return _unapplied(Move.MALFORMED, stack.set_aside(), declined=[error.name or str(error)])
         if not said.text and request.confirmation_id is not None:
-            return unchanged
+            return _unapplied(Move.YES, stack)
         if len(said.mentions) > _MENTIONS_PER_VALUE * self._settings.dialogue.max_values + 20:
-            return unread.model_copy(update={"move": Move.TOO_MUCH})
+            return _unapplied(Move.TOO_MUCH, stack.set_aside())
         agreed = assent(said, stack.last if isinstance(memory.waiting, Pending) and stack.is_open else None)
         asked = in_question(stack)
         options = [candidate.label for candidate in asked.candidates] if asked else [""] * len(stack.rivals)
@@ -138,7 +137,7 @@ class Understanding:
         if agreed is Assent.DOUBTFUL and stack.is_open:
             return self._applied(hearing, [c.Resume()])
         if agreed is not Assent.NONE:
-            return unchanged.model_copy(update={"pattern": said.pattern})
+            return _unapplied(Move.YES, stack, pattern=said.pattern)
         if chosen := [at for at, label in enumerate(options) if fold(normalise(label)) == said.text]:
             return self._applied(hearing, [c.Pick((chosen[0],))])
         return self._interpreted(hearing, Resolution(hearing, on_screen), member)
@@ -147,7 +146,7 @@ class Understanding:
         stack, pending = hearing.stack, hearing.memory.waiting
         if not (isinstance(pending, Pending) and stack.last and request.last_shown in (None, pending.id)):
             move, frames = (Move.OUTDATED, [stack.last]) if stack.last and stack.is_open else (Move.TOO_LATE, [])
-            return Reading(move=move, frames=frames, continues=True, parked=list(stack.parked))
+            return _unapplied(move, stack, frames=frames)
         command, words = line_edits.command_for(stack.skills[stack.last.skill], pending, request.edits)
         hearing = replace(hearing, stack=replace(stack, words=words))
         return self._applied(hearing, [Resolution(hearing, is_typed=False).of(command)])
@@ -217,6 +216,11 @@ class Understanding:
     def _for_the_log(self, by: Classification) -> Classification:
         calls = tuple(call.model_copy(update={"system": self._keep_prompt(call.system)}) for call in by.calls)
         return by.model_copy(update={"calls": calls}) if calls else by
+
+
+def _unapplied(move: Move, stack: Stack, **fields: Any) -> Reading:
+    """Of a message that comes to no command."""
+    return Reading(move=move, continues=True, parked=list(stack.parked), **fields)
 
 
 def _on_screen(request: Request, hearing: Hearing) -> dict[str, list[Mention]]:

@@ -31,7 +31,7 @@ def assent(said: Utterance, proposed: Frame | None) -> Assent:
     if len(text) > _LONGEST or (proposed is None and words["carry_on"].occur_in(text)):
         return Assent.NONE
     excuse = ["excuse"] if words["firm_yes"].end(bare) else []
-    is_plain = bare in words.lists["lone_yes"] or (_has_a_yes(said) and _is_only(said, bare, *_YES, "not_yes", *excuse))
+    is_plain = bare in words.lists["lone_yes"] or (_is_only(said, bare, *_YES, "not_yes", *excuse) and _has_a_yes(said))
     if not is_plain and not (proposed and _repeats(said, bare, proposed)):
         return Assent.NONE
     return Assent.DOUBTFUL if bare != text or _is_in_doubt(said, text, proposed) else Assent.YES
@@ -87,4 +87,4 @@ def _has_a_yes(said: Utterance) -> bool:
 
 
 def _is_only(said: Utterance, text: str, *lists: str) -> bool:
-    return not said.words[(*lists, "yes_filler")].blank(text).strip(_HARMLESS)
+    return said.words[(*lists, "yes_filler")].make_up(text, _HARMLESS)

@@ -1,19 +1,25 @@
 """Everything in the catalogue that a message may name, ready to be searched."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from storeops.slots import Names
+from cachetools import LRUCache
+
+from storeops.slots import Mention, Names, Scene, Strength
 from storeops_skills.language.guessing import Guesser
 from storeops_skills.language.index import ProductIndex
+from storeops_skills.language.matching import ProductMatcher
 from storeops_skills.language.quantities import Quantities
 from storeops_skills.language.tokens import plain
 from storeops_skills.records import Product, Promotion
 
 if TYPE_CHECKING:
     from storeops.search import TextIndex
+
+_TEXTS_KEPT, _LONGEST_KEPT = 512, 200
 
 
 class Known:
@@ -29,6 +35,28 @@ class Known:
         own_units = {unit for product in products for unit in (product.unit, *product.packs)}
         self.quantities = Quantities(map(plain, own_units))
         self._described = [product for product in products if product.description]
+        self._found: LRUCache[tuple[str, int], tuple[Mention, ...]] = LRUCache(_TEXTS_KEPT)
+        self._lock = threading.Lock()
+
+    def find(self, scene: Scene) -> Sequence[Mention]:
+        """What is found depends on the text and the catalogue alone, so it is kept for recent texts."""
+        with self._lock:
+            found = self._found.get(key := (scene.original, scene.most or scene.max_options))
+        if found is None:
+            found = tuple(self._find(scene))
+            if len(scene.original) <= _LONGEST_KEPT:
+                with self._lock:
+                    self._found[key] = found
+        return found
+
+    def _find(self, scene: Scene) -> Iterator[Mention]:
+        products = list(ProductMatcher(self.products, scene, self.quantities.measured(scene)).find())
+        yield from products
+        sure = (product for product in products if product.strength > Strength.WEAK and not product.is_unknown)
+        named = {at for product in sure for at in range(product.start, product.end)}
+        yield from self.quantities.find(scene, named)
+        for names in self.lists:
+            yield from names.find(scene)
 
     def suiting(self, need: str, limit: int) -> list[str]:
         """The products whose descriptions meet a need, best first."""

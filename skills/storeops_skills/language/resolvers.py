@@ -8,7 +8,6 @@ from storeops import format_money
 from storeops.slots import Mention, Resolver, Scene, Strength, best_of
 from storeops_skills.backends import AfterSales, Orders, Shelf
 from storeops_skills.language.known import Known
-from storeops_skills.language.matching import ProductMatcher
 from storeops_skills.language.naming import resolve_product
 from storeops_skills.language.quantities import Quantities
 from storeops_skills.language.tokens import tokenize_message
@@ -23,14 +22,7 @@ class CatalogueNames(Resolver):
     kinds = ("product", "quantity", "category", "brand", "supplier", "promotion")
 
     def find(self, scene: Scene) -> Iterator[Mention]:
-        known = _shop(scene).known(scene.call)
-        products = list(ProductMatcher(known.products, scene, known.quantities.measured(scene)).find())
-        yield from products
-        sure = (product for product in products if product.strength > Strength.WEAK and not product.is_unknown)
-        named = {at for product in sure for at in range(product.start, product.end)}
-        yield from known.quantities.find(scene, named)
-        for names in known.lists:
-            yield from names.find(scene)
+        return iter(_shop(scene).known(scene.call).find(scene))
 
     def resolve(self, scene: Scene, kinds: Sequence[str]) -> Mention | None:
         known = _shop(scene).known(scene.call)

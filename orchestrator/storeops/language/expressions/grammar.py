@@ -1,10 +1,10 @@
 """A table of small named rules, scanned so that the leftmost and then the longest match wins."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Generic, TypeVar
+from functools import cached_property, lru_cache
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 Match = re.Match[str]
@@ -69,13 +69,7 @@ class Grammar(Generic[T]):
 
 def scan(text: str, *grammars: Grammar[T]) -> Iterator[Found[T]]:
     """Read the text from left to right. Of two equal matches the earlier rule wins."""
-    upcoming = [
-        (match, rule)
-        for grammar in grammars
-        if grammar.cue.search(text)
-        for rule in grammar.rules
-        if (match := rule.regex.search(text))
-    ]
+    upcoming = _first_matches(text, grammars)
     while upcoming:
         best, rule = min(upcoming, key=lambda pair: (pair[0].start(), -pair[0].end()))
         end = best.end()
@@ -86,3 +80,9 @@ def scan(text: str, *grammars: Grammar[T]) -> Iterator[Found[T]]:
             for old, rule in upcoming
             if (match := old if old.start() >= end else rule.regex.search(text, end))
         ]
+
+
+@lru_cache(256)  # Several resolvers scan one message with the same grammars.
+def _first_matches(text: str, grammars: tuple[Grammar[Any], ...]) -> Sequence[tuple[Match, Rule[Any]]]:
+    cued = (grammar for grammar in grammars if grammar.cue.search(text))
+    return [(match, rule) for grammar in cued for rule in grammar.rules if (match := rule.regex.search(text))]

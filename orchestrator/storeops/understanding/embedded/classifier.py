@@ -45,7 +45,7 @@ class EmbeddedClassifier:
             raise ConfigurationError(f'The classifier needs examples of an intent besides "{OUT_OF_SCOPE}".')
         self._held_out = _in_order(held_out or {})
         self._settings = settings
-        self._embedder = embedder
+        self._embedder, self.has_embedder = embedder, embedder is not None
         self._models: dict[str | None, Model] = {}
         self._training = threading.Lock()
         # With names and figures replaced, the same few patterns come up all day.

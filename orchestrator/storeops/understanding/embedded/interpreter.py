@@ -18,6 +18,7 @@ from storeops.understanding.embedded.readings import Candidacy, Readings
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence
 from storeops.understanding.embedded.splitting import Splitter
 from storeops.understanding.interpreter import DOCUMENTS, Hearing, Interpretation
+from storeops.understanding.repeats import Repeats
 
 SOURCE, _HANDOFF = "embedded", "handoff"
 _OFFERED, _LEAST_OFFERED = 3, 0.03
@@ -46,6 +47,7 @@ class EmbeddedInterpreter:
                 self._taught.setdefault(pattern.rstrip(_ENDS), []).append(intent)
         self._tagger = NameTagger(learnt.ranker, self._vocabulary, forms.name_kinds)
         self._splitter = Splitter(self.rank, forms.requests, learnt.openers)
+        self._repeats = Repeats()
 
     def rank(self, pattern: str) -> list[tuple[str, float]]:
         if pattern in self._reviewed:
@@ -60,6 +62,11 @@ class EmbeddedInterpreter:
         return sorted(mixed, key=lambda pair: -pair[1])
 
     def interpret(self, hearing: Hearing) -> Interpretation:
+        if self.classifier.has_embedder:  # An answer made while that was down must not outlast the outage.
+            return self._interpret(hearing)
+        return self._repeats.answer("", hearing, lambda: self._interpret(hearing))
+
+    def _interpret(self, hearing: Hearing) -> Interpretation:
         sentence = self._tagger.sentence(hearing.said, hearing.finder)
         whole = self._weighed(hearing, sentence)
         is_new = whole[0].intent not in (FOLLOW_UP, PICK) or not hearing.stack.is_open
@@ -94,6 +101,9 @@ class EmbeddedInterpreter:
 
     def as_skill(self, hearing: Hearing, skill: str) -> tuple[Sequence[Command], Sequence[Span]]:
         """The commands and the remarks of a message whose skill is already known."""
+        return self._repeats.answer(skill, hearing, lambda: self._as_skill(hearing, skill))
+
+    def _as_skill(self, hearing: Hearing, skill: str) -> tuple[Sequence[Command], Sequence[Span]]:
         sentence = self._tagger.sentence(hearing.said, hearing.finder)
         reading = self._readings(hearing, sentence).as_intent(skill)
         return reading.commands, [*reading.remarks, *_not_believed(hearing, sentence)]

@@ -28,7 +28,7 @@ COUNT = starts("tool_count", tools=["rakes"])
 
 
 def hearing(text="how many rakes are left?", last=None, tokens=0):
-    finder = Finder(REGISTRY, Settings(), lambda: Vocabulary(""), STAFF[0], NOW)
+    finder = Finder(REGISTRY, Settings(), lambda: Vocabulary.of(""), STAFF[0], NOW)
     return Hearing(finder.find(text), Stack(REGISTRY.skills, text, last), Memory(tokens=tokens), finder)
 
 

@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from storeops.core.directory import Member, Store
 from storeops.core.errors import ConfigurationError
 from storeops.core.settings import Settings
+from storeops.core.settings.embedded import EmbeddedSettings
 from storeops.language.vocabulary import Vocabulary
 from storeops.sdk.classifier import Classifier, Embedder
 from storeops.sdk.registry import Registry
 from storeops.storage.database import Database
 from storeops.understanding import adapter
+from storeops.understanding.embedded.cache import ModelCache
 from storeops.understanding.examples import talk_in
 from storeops.understanding.finding import Finder
 from storeops.understanding.interpreter import Interpreter
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 logger, progress = logging.getLogger("storeops"), logging.getLogger("storeops.training")
 _REVIEWS_FRESH_SECONDS = 60.0
 _REVIEW_WEIGHT = 5  # A reviewed mistake must outweigh the examples that caused it.
+_COUNTED_BY = ("../examples", "../../language/text", "../../language/vocabulary")
 _EXAMPLES_BY = Member(user_id="", name="", role="", store=Store(id="", name=""))
 _EXAMPLES_AT = datetime(2024, 6, 12, tzinfo=UTC)
 
@@ -162,7 +165,7 @@ class Interpreters:
         if taught.lines:
             added = {intent: ["\n".join(lines * _REVIEW_WEIGHT)] for intent, lines in taught.lines.items()}
             files = {name: [*self._files.get(name, ()), *added.get(name, ())] for name in self._files | added}
-            vocabulary = _vocabulary_of(files)
+            vocabulary = _vocabulary_of(files, self._settings.embedded)
             learnt = self._learn(files, vocabulary, finding)
         else:
             learnt, vocabulary = self._learnt, self._vocabulary
@@ -201,7 +204,7 @@ class Interpreters:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return _vocabulary_of(self._files)
+        return _vocabulary_of(self._files, self._settings.embedded)
 
     @cached_property
     def _forms(self) -> "Forms":
@@ -214,5 +217,12 @@ class Interpreters:
         return self._learn(self._files, self._vocabulary, Finder)
 
 
-def _vocabulary_of(files: dict[str, list[str]]) -> Vocabulary:
-    return Vocabulary(talk_in("\n".join(file for each in files.values() for file in each)))
+def _vocabulary_of(files: dict[str, list[str]], settings: EmbeddedSettings) -> Vocabulary:
+    """Counting the examples' words would be a quarter of a cold start, so the counts are cached with the models."""
+    cache = ModelCache(settings, "words-{}.json")
+    path = cache.path(_COUNTED_BY, files)
+    if vocabulary := cache.load(path, Vocabulary.read):
+        return vocabulary
+    vocabulary = Vocabulary.of(talk_in("\n".join(file for each in files.values() for file in each)))
+    cache.save(path, vocabulary)
+    return vocabulary

@@ -35,13 +35,14 @@ class Known:
         own_units = {unit for product in products for unit in (product.unit, *product.packs)}
         self.quantities = Quantities(map(plain, own_units))
         self._described = [product for product in products if product.description]
-        self._found: LRUCache[tuple[str, int], tuple[Mention, ...]] = LRUCache(_TEXTS_KEPT)
+        self._found: LRUCache[tuple[object, ...], tuple[Mention, ...]] = LRUCache(_TEXTS_KEPT)
         self._lock = threading.Lock()
 
     def find(self, scene: Scene) -> Sequence[Mention]:
-        """What is found depends on the text and the catalogue alone, so it is kept for recent texts."""
+        """What is found depends on no user, store or time, so it is kept for recent texts."""
+        key = scene.original, scene.most or scene.max_options, scene.vocabulary()
         with self._lock:
-            found = self._found.get(key := (scene.original, scene.most or scene.max_options))
+            found = self._found.get(key)
         if found is None:
             found = tuple(self._find(scene))
             if len(scene.original) <= _LONGEST_KEPT:

@@ -26,14 +26,16 @@ Trained = TypeVar("Trained", bound=Storable)
 
 
 class ModelCache:
-    def __init__(self, settings: EmbeddedSettings) -> None:
+    def __init__(self, settings: EmbeddedSettings, name: str = "intents-{}.npz") -> None:
+        """`name` is that of the files, with a place for each one's digest."""
+        self._name = name
         self._folder = settings.cache_dir or platformdirs.user_cache_path("storeops")
         self._keep = settings.cached_models
 
     def path(self, method: tuple[str, ...], *inputs: object) -> Path:
         """Where the model belongs that the modules of `method` train from these inputs."""
         digest = sha256(json.dumps(inputs).encode() + _source(method))
-        return self._folder / f"intents-{digest.hexdigest()[:32]}.npz"
+        return self._folder / self._name.format(digest.hexdigest()[:32])
 
     def load(self, path: Path, read: Callable[[IO[bytes]], Trained]) -> Trained | None:
         try:
@@ -60,7 +62,7 @@ class ModelCache:
             self._prune()
 
     def _prune(self) -> None:
-        by_use = sorted(self._folder.glob("intents-*.npz"), key=lambda path: path.stat().st_mtime_ns)
+        by_use = sorted(self._folder.glob(self._name.format("*")), key=lambda path: path.stat().st_mtime_ns)
         for path in by_use[: -self._keep]:
             path.unlink()
 

@@ -8,7 +8,7 @@ from storeops import Settings
 from storeops.language.vocabulary import Vocabulary
 from storeops.understanding.embedded.names import NameTagger
 from storeops_skills.exchange import import_tables
-from tests.stores import open_store, talk
+from tests.stores import talk
 from tests.toolshed import open_shed
 from tests.workbench import say
 
@@ -35,14 +35,14 @@ def test_a_new_product_is_known_to_a_message_that_was_heard_before(assistant, tm
     assert skus(talk(assistant, question, conversation="after")) == ["D900"]
 
 
-def test_the_same_words_are_read_by_the_state_of_each_conversation(demo_url):
-    """Both conversations last spoke of the same request, which is still open in only one."""
-    delist = "delist Fizzvale Lemon Soda"
-    with open_store(demo_url) as assistant:
-        assert talk(assistant, delist, "cancel", conversation="closed").outcome == "cancelled"
-        after_it = talk(assistant, "never mind", conversation="closed")
-        while_open = talk(assistant, delist, "never mind", conversation="open")
-    assert while_open.outcome == "cancelled" and while_open.text != after_it.text
+def test_the_same_words_are_read_by_the_state_of_each_conversation(assistant):
+    """Both conversations last spoke of the same order, which is still open in only one."""
+
+    def command_after(*texts):
+        reply = talk(assistant, "order 2 cases of Fizzvale Lemon Soda", *texts, conversation=" ".join(texts))
+        return assistant.audit.show(reply.turn_id).reading.commands[0]["do"]
+
+    assert [command_after("order 3 cases"), command_after("cancel", "order 3 cases")] == ["set", "start"]
 
 
 def test_the_next_process_reads_the_vocabulary_from_the_cache_unless_it_is_damaged(tmp_path):

@@ -1,5 +1,6 @@
 """One read turn, recorded durably, against Burr and LangGraph. Needs the `peers` dependency group."""
 
+import csv
 import json
 import statistics
 import subprocess
@@ -7,8 +8,10 @@ import sys
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from importlib.metadata import version
+from importlib.resources import files
 from itertools import cycle
 from operator import truediv
+from random import Random
 
 import click
 
@@ -27,6 +30,32 @@ STOCK_QUESTIONS = {
     "查一下清屿可乐2L的库存": "D003",
     "is Fizzvale Lemon Soda in stock?": "D004",
 }
+WORDINGS = {
+    "name": ["{}还有多少", "查一下{}的库存", "{}还剩多少", "{}还有货吗", "{}现在库存多少"],
+    "aliases": [
+        "how many {} do we have left",
+        "is {} in stock",
+        "check the stock of {}",
+        "how much {} is left",
+        "what is the stock of {}",
+    ],
+}
+"""For a product's Chinese name and its English one."""
+
+
+def new_questions():
+    """2,400 texts, no two alike, so that nothing is remembered of one but its pattern."""
+    table = (files("storeops_skills.demo") / "data" / "products.csv").read_text("utf-8-sig")
+    products = list(csv.DictReader(table.splitlines()))
+    questions = [
+        (wording.format(product[column].split("|")[0]) + ending, product["sku"])
+        for column, wordings in WORDINGS.items()
+        for wording in wordings
+        for ending in ("", "?", "??", ".")
+        for product in products
+    ]
+    Random(0).shuffle(questions)
+    return questions
 
 
 @contextmanager
@@ -56,11 +85,11 @@ def engine(url):
 
 
 @contextmanager
-def stock_question(url):
+def stock_question(url, questions):
     """The demo store in a `storeops batch` process, timed from writing a line to having parsed its reply."""
     open_demo(url).close()
     command = [sys.executable, "-m", "storeops", "--db", url, "batch"]
-    questions = cycle(STOCK_QUESTIONS.items())
+    questions = cycle(questions)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as batch:
 
         def turn(conversation):
@@ -74,7 +103,10 @@ def stock_question(url):
         yield turn
 
 
-REAL = "storeops batch, a real stock question"
+REAL = {
+    "a real stock question, asked before": STOCK_QUESTIONS.items(),
+    "a real stock question, never seen": new_questions(),
+}
 CONTESTANTS = {
     "one bare commit": one_commit,
     "storeops": engine,
@@ -82,7 +114,7 @@ CONTESTANTS = {
     "Burr, state never reloaded": partial(peers.burr, reload=False),
     "LangGraph": peers.langgraph,
     'LangGraph, durability="exit"': partial(peers.langgraph, durability="exit"),
-    REAL: stock_question,
+    **{name: partial(stock_question, questions=questions) for name, questions in REAL.items()},
 }
 
 
@@ -117,8 +149,10 @@ def main(turns):
             for name, taken in times.items()
         ]
         print_table([kind, "p10 ms", "median ms", "p95 ms", "× storeops, p10", "× storeops, median"], rows)
-        quickest, median = map(truediv, typical["LangGraph"], typical[REAL])
-        click.echo(f"LangGraph over the real question: {quickest:.2f} at p10, {median:.2f} at the median.\n")
+        for name in REAL:
+            quickest, median = map(truediv, typical["LangGraph"], typical[name])
+            click.echo(f"LangGraph over {name}: {quickest:.2f} at p10, {median:.2f} at the median.")
+        click.echo()
 
 
 if __name__ == "__main__":

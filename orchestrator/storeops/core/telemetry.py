@@ -1,4 +1,4 @@
-"""OpenTelemetry spans. Until the host has loaded its SDK, a span costs one dictionary look-up."""
+"""OpenTelemetry spans. Until the host has set a tracer provider, none is made."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,11 @@ _NO_SPAN = nullcontext()
 
 def span(name: str) -> AbstractContextManager[Any]:
     """Gives the span, or None if nothing traces."""
-    return _traced(name) if "opentelemetry.sdk.trace" in sys.modules else _NO_SPAN
+    if "opentelemetry.sdk.trace" not in sys.modules:
+        return _NO_SPAN
+    # Other libraries load the SDK too, for hosts that never set a provider.
+    trace = sys.modules["opentelemetry.trace"]
+    return _NO_SPAN if isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider) else _traced(name)
 
 
 @contextmanager

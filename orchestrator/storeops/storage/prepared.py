@@ -30,7 +30,9 @@ class Prepared:
             form = self._forms[type(dialect)] = _Form(self._statement, dialect, values)
         sql, parameters = form.bound(values)
         try:
-            cursor = connection.connection.cursor()
+            # A cursor that ran the same statement before has its converters ready. `info` ends with its connection.
+            if (cursor := connection.info.get(self)) is None:
+                cursor = connection.info[self] = connection.connection.cursor()
             cursor.execute(sql, parameters)
             return list(map(form.row, cursor.fetchall())) if form.has_rows else []
         except dialect.loaded_dbapi.Error as error:

@@ -18,6 +18,9 @@ class Everyday:
             return set(text.split()) <= set(ENGLISH.split())
         return text.replace(" ", "") in CHINESE
 
+    def is_out_of_place(self, before, word, after):
+        return False
+
 
 class Listed:
     def __init__(self, products):

@@ -1,10 +1,15 @@
 """Resolving a span that names a product, a category, a brand or a supplier."""
 
+import json
+import re
+
 import pytest
 
+from storeops_skills.exchange import import_tables
 from storeops_skills.language.resolvers import CatalogueNames, OrderIds
 from storeops_skills.records import Product
 from tests.scenes import setting
+from tests.stores import talk
 
 FIELDS = ("sku", "name", "category", "unit", "brand", "supplier", "barcode", "plu")
 TABLE = """
@@ -177,3 +182,19 @@ def test_products_of_one_name_are_told_apart():
 def test_an_order_is_its_code_as_typed(text, code):
     found = OrderIds().resolve(SHOP.about(text), ["purchase"])
     assert (found and (found.kind, found.value)) == (code and ("purchase", code))
+
+
+def test_a_name_that_is_an_everyday_word_is_told_from_that_word(assistant, tmp_path):
+    (tmp_path / "products.csv").write_text("sku,name,price,cost,on_hand\nX1,Dates,12,6,30\nX2,Stock,3,1,9")
+    import_tables(assistant, tmp_path / "products.csv", store="S01")
+
+    def named(*texts):
+        reply = talk(assistant, *texts, conversation=texts[0])
+        return reply.outcome, re.findall(r"\bX\d", json.dumps(reply.slots))[:1]
+
+    for text in ("how many dates do we have?", "price of dates", "sales of dates last month"):
+        assert named(text) == ("answered", ["X1"]), text
+    for texts in (["order 10 dates"], ["delist the dates"], ["delist", "Dates"]):
+        assert named(*texts) == ("needs_confirmation", ["X1"]), texts
+    for text in ("any short dates?", "what are the dates of Cool Drinks?", "lemon soda stock"):
+        assert named(text) == ("answered", []), text

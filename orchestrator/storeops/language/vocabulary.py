@@ -40,6 +40,17 @@ class Vocabulary:
             return all(self.uses_of_pair(*pair) >= least for pair in pairwise(found))
         return all(self.uses(unit) >= least for unit in found)
 
+    def is_out_of_place(self, before: str, word: str, after: str) -> bool:
+        """Whether requests never use this English word in such company, so that here it may be a name.
+
+        "The" goes with any noun, so one neighbour that is mere grammar shows nothing.
+        """
+        if not (word.isascii() and word.isalpha()) or self.uses(word) >= _GRAMMAR:
+            return False
+        left, right = units(before)[-1:], units(after)[:1]
+        usual = [each for each in left if self._pairs[each, word]] + [each for each in right if self._pairs[word, each]]
+        return len(usual) < 2 and all(self.uses(each) >= _GRAMMAR for each in usual)
+
     def uses(self, unit: str) -> int:
         if uses := self._units.get(unit):
             return uses

@@ -74,10 +74,18 @@ class ProductMatcher:
             skus = self._index.whole_names.get(tuple(token.key for token in said))
             start, end = said[0].start, said[-1].end
             if skus and self._is_boundary(end) and end not in self._measured:
-                text = self._scene.text[start:end]
-                is_weak = (text.isdigit() and len(text) < 3) or self._is_everyday(text, frequent=True)
-                return self._mention(start, end, skus, Strength.WEAK if is_weak else Strength.EXACT)
+                return self._mention(start, end, skus, self._whole_strength(start, end))
         return None
+
+    def _whole_strength(self, start: int, end: int) -> Strength:
+        """A name may be an everyday word too: "order 10 dates" has a product, and "any short dates?" has none."""
+        text, name = self._scene.text, self._scene.text[start:end]
+        if name.isdigit() and len(name) < 3:
+            return Strength.WEAK
+        if not self._is_everyday(name, frequent=True):
+            return Strength.EXACT
+        is_a_name = self._scene.vocabulary().is_out_of_place(text[:start], name, text[end:])
+        return Strength.EXACT if is_a_name else Strength.WEAK
 
     def _part_of_name(self, first: int) -> Mention | None:
         """The longest stretch from here whose pieces all belong to the same products, in any order."""

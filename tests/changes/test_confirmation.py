@@ -7,6 +7,7 @@ import pytest
 
 from storeops import Member, StaticDirectory, Store
 from storeops.storage.tables import log
+from tests.stores import talk
 from tests.workbench import STAFF, Ledger, bench, confirm, posting_to, reading, rows, say
 
 
@@ -144,3 +145,15 @@ def test_a_yes_typed_before_the_proposal_was_shown_does_not_confirm_it(sqlite_ur
         directory.members = members_after_a_new_proposal
         assert say(slow, "yes").outcome == "needs_confirmation"
     assert ledger.keys_tried == []
+
+
+@pytest.mark.parametrize("meanwhile", ["yes", "how much lemon soda do we have?"], ids=["expired", "set aside"])
+def test_a_proposal_made_without_words_is_offered_again_by_its_title(assistant, meanwhile):
+    first = talk(assistant, "", skill="product_delist", slots={"products": "D001"})
+    assistant.clock.advance(minutes=11)
+    reply = talk(assistant, meanwhile)
+    [label] = (option.label for option in reply.options if option.id in ("again", "resume"))
+
+    assert "product_delist" not in label + reply.text
+    assert talk(assistant, label).data["change"] == first.data["change"]
+    assert talk(assistant, "yes").outcome == "done"

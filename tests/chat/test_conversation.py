@@ -186,3 +186,18 @@ def test_no_answer_that_a_group_may_read_changes_with_the_right_to_see_costs(ass
 
     assert {"inventory_query_stock", "inventory_low_stock"} <= shared
     assert not any(name.startswith(("order_", "aftersale_", "sales_", "daily_", "change_")) for name in shared)
+
+
+def test_an_expired_proposal_that_a_button_made_is_asked_for_again_by_its_title(chat, assistant):
+    press(chat, "clerk", propose(chat, "clerk"), "Confirm")
+    assert "Cola 330ml" in press(chat, "manager", approvers_cards(chat, LOSS)["manager"], "Approve")
+    proposal = chat.next("manager")
+    assistant.clock.advance(minutes=11)
+
+    assert "I dropped it" in press(chat, "manager", proposal, "Confirm")
+    again = chat.next("manager")
+    [label] = again.buttons
+    assert label == assistant._services.registry.phrases.text("approval_decide", "title")
+    assert "Cola 330ml" in press(chat, "manager", again, label)
+    assert "Confirm" in chat.next("manager").buttons
+    assert on_hand(assistant) == 211

@@ -116,8 +116,8 @@ class Proposals:
         )
 
     def expire(self, frame: Frame) -> Ending:
-        again = Option(id="again", label=frame.words)
-        return self.draft.end(Outcome.CANCELLED, Say("confirmation_expired", minutes=self.minutes), options=[again])
+        self.draft.offer("again", Say("button_again", words=frame.words), {"do": "resume", "expired": True})
+        return self.draft.end(Outcome.CANCELLED, Say("confirmation_expired", minutes=self.minutes))
 
     def origin(self, frame: Frame, proposal: Proposal) -> Origin:
         return Origin(

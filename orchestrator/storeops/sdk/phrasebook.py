@@ -1,5 +1,6 @@
 """Reading the packs' phrase folders, and rendering replies from their templates."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +21,7 @@ from storeops.sdk.say import Say
 
 LANGUAGES = ("en", "zh")
 _COMMON = "common"
+_WORDLESS = re.compile(r'(\w+) \{(?:".*)?\}')
 
 
 class _Voice(NamedTuple):
@@ -54,7 +56,7 @@ class Phrasebook:
 
         jinja = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=self._shown)
         jinja.filters.update(money=lambda value: formats.money(value, _voice.get().currency), percent=formats.percent)
-        jinja.filters.update(local=self._in_language, lines=self._lines)
+        jinja.filters.update(local=self._in_language, lines=self._lines, asked=self._asked)
         jinja.globals.update(say=lambda key, **values: self._render(Say(key, **values)), term=self._term)
         self._compile = cache(partial(_compile, jinja))
 
@@ -96,6 +98,12 @@ class Phrasebook:
     def _term(self, section: str, key: str, default: str | None = None) -> str:
         """A name from the phrasebook, such as a skill's title or a status. It stands for itself if it has none."""
         return self.text(section, key, _voice.get().language) or (key if default is None else default)
+
+    def _asked(self, words: str) -> str:
+        """What a user typed. A button or a form is logged as its skill and slots, and is called by its title."""
+        wordless = _WORDLESS.match(words)
+        title = wordless and self.text(wordless[1], "title", _voice.get().language)
+        return title + words[wordless.end() :] if wordless and title else words
 
     def _in_language(self, texts: Mapping[str, str]) -> Rendered:
         return Rendered(texts[_voice.get().language])

@@ -46,7 +46,8 @@ def read_command(written: Json, skills: Mapping[str, Skill]) -> Iterator[Command
     if do in FILLINGS:
         yield from _filling(do, _skill(written.get("skill"), skills), written)
     elif do == "resume":
-        yield c.Resume(written["parked"] if isinstance(written.get("parked"), int) else None)
+        place = written["parked"] if isinstance(written.get("parked"), int) else None
+        yield c.Resume(place, expired=written.get("expired") is True)
     elif do in BARE:
         yield BARE[do]
     elif do in KINDS:

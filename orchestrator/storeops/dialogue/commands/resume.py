@@ -12,10 +12,12 @@ from storeops.dialogue.stack import Stack
 class Resume(Command):
     place: int | None = None
     """Which of the parked requests, as a button says."""
+    expired: bool = False
+    """A button asks for the proposal that has just expired."""
 
     def apply(self, stack: Stack) -> Stack:
         is_open = stack.is_open and self.place is None
-        frame = stack.last if is_open else next(iter(stack.parked[self.place :]), None)
+        frame = stack.last if is_open or self.expired else next(iter(stack.parked[self.place :]), None)
         if frame is None:
             is_list = stack.last and not stack.is_change(stack.last)
             return More().apply(stack) if is_list else replace(stack, move=Move.YES)

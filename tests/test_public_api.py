@@ -1,7 +1,7 @@
-"""What users may rely on is pinned in public_api.txt: names, signatures, commands and routes.
+"""What users may rely on is pinned in public_api.txt: names, signatures, commands, routes and settings.
 
 After a deliberate change, run `python -m tests.test_public_api` and review the diff.
-A line that goes or changes breaks somebody.
+It may only grow, which tests/release/test_first_api.py checks.
 """
 
 import dataclasses
@@ -23,6 +23,7 @@ from storeops.cli import storeops as command_line
 from storeops.web import create_app
 from storeops_skills import retail
 from tests.public_names import PUBLIC_MODULES, private_imports
+from tests.test_settings_page import groups
 
 ROOT = Path(__file__).parents[1]
 PINNED = Path(__file__).with_name("public_api.txt")
@@ -68,7 +69,7 @@ def describe(assistant):
     lines += [f"assistant.{name}" for name in sorted(vars(assistant)) if name[0] != "_" and name not in PARTS]
     for model in sorted(_returned_models(things.values()), key=lambda model: (model.__name__, model.__module__)):
         lines.append(f"returned {model.__name__}: {', '.join(model.model_fields)}")
-    return [*lines, *_commands("storeops", command_line), *_routes(assistant)]
+    return [*lines, *_commands("storeops", command_line), *_routes(assistant), *_variables()]
 
 
 def _describe(name, thing):
@@ -89,7 +90,7 @@ def _members(cls):
     """Each public member's function, or else the text that follows its name."""
     found = {}
     if issubclass(cls, BaseSettings):
-        return found  # docs/settings.md lists their fields, and has a test of its own.
+        return found  # Their fields are pinned as variables.
     if issubclass(cls, BaseModel):
         found = {name: "" if field.is_required() else " (optional)" for name, field in cls.model_fields.items()}
     elif dataclasses.is_dataclass(cls):
@@ -164,6 +165,11 @@ def _routes(assistant):
             schema = document["components"]["schemas"].get(body.get("schema", {}).get("$ref", "").rpartition("/")[2])
             fields = f" {{{', '.join(schema['properties'])}}}" if schema else ""
             yield f"{method.upper()} {path}{'?' * bool(query)}{'&'.join(query)}{fields}"
+
+
+def _variables():
+    for prefix, fields in sorted(groups().items()):
+        yield f"env {prefix}: {', '.join(name.upper() for name in fields)}"
 
 
 def test_the_public_api_is_the_pinned_one(assistant):

@@ -1,18 +1,11 @@
 """What each release stored can be upgraded, opened and carried on with."""
 
-import sqlite3
-from contextlib import closing
-from datetime import timedelta
-from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from storeops import Checkpoint
-from storeops.cli import storeops
-from storeops.testing import FixedClock
-from tests.release.write_dump import WRITTEN_AT, open_at
+from storeops.core.release import VERSION
 from tests.stores import talk
 
 DUMPS = sorted(Path(__file__).parent.glob("*.sql"))
@@ -23,24 +16,13 @@ def dump(request):
     return request.param
 
 
-@pytest.fixture
-def restored(dump, tmp_path):
-    path = tmp_path / "restored.db"
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(dump.read_text("utf-8"))
-    upgraded = CliRunner().invoke(storeops, ["--db", f"sqlite:///{path}", "db", "upgrade"])
-    assert upgraded.exit_code == 0, upgraded.output
-    with open_at(path, FixedClock(WRITTEN_AT + timedelta(minutes=1))) as assistant:
-        yield assistant
-
-
 def stock_of(assistant, sku):
     [item] = talk(assistant, f"how many {sku} in stock", conversation="look").data["items"]
     return float(item["on_hand"]), float(item["in_transit"])
 
 
 def test_this_release_has_a_dump():
-    assert version("storeops") in [dump.stem for dump in DUMPS]
+    assert VERSION in [dump.stem for dump in DUMPS]
 
 
 def test_the_pending_confirmation_is_confirmed(restored):
@@ -87,7 +69,7 @@ def test_every_stored_turn_replays_as_it_was_recorded(restored, dump):
     turns = [turn for turn in restored.audit.search().items if turn.outcome]
 
     assert turns
-    assert restored.audit.replay(turns[0].turn_id).recorded_by == dump.stem
+    assert restored.audit.replay(turns[0].turn_id).recorded_by == (None if dump.stem == VERSION else dump.stem)
     assert [difference for turn in turns for difference in restored.audit.replay(turn.turn_id).differences] == []
 
 

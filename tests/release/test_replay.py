@@ -14,7 +14,7 @@ from tests.workbench import bench, reading, say
 def test_a_replay_that_differs_names_the_release_that_recorded_it(release):
     values = [2, 2, 1]
     assistant = bench(reading(lambda _: values.pop()))
-    with patch.object(turn, "this_release", (lambda: release) if release else turn.this_release):
+    with patch.object(turn, "VERSION", release or turn.VERSION):
         turn_id = say(assistant, "look").turn_id
     replay = assistant.audit.replay(turn_id)
     assert (replay.same, replay.recorded_by) == (False, release)

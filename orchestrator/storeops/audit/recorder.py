@@ -85,12 +85,5 @@ class Recorder:
 
 
 @cache
-def this_release() -> str:
-    from importlib.metadata import version
-
-    return version("storeops")
-
-
-@cache
 def _entries() -> TypeAdapter[Entry]:
     return TypeAdapter(Entry)

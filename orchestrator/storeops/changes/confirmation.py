@@ -43,7 +43,8 @@ def read_back(kind: type[Change] | None, stored: Mapping[str, object]) -> Change
     if kind:
         with suppress(ValidationError):
             change = kind.model_validate(stored)
-            # A field that a later release added is unset, and keeps its default.
-            if change.model_dump(mode="json", exclude_unset=True) == stored:
+            # A field that a later release added keeps its default, or is worked out from those that were stored.
+            fields = change.model_dump(mode="json", exclude_unset=True)
+            if {name: value for name, value in fields.items() if name in stored} == stored:
                 return change
     raise Stop(Outcome.FAILED, Say("memory_unreadable"))

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from storeops.core.errors import StoreOpsError
+from storeops.core.release import VERSION
 
 _OWN_COMMANDS = {
     "ask": "storeops.cli.turns:ask",
@@ -61,7 +62,7 @@ class _Commands(click.Group):
     envvar="STOREOPS_APP",
     help="A host's own Orchestrator, to use in place of one built from the installed packs.",
 )
-@click.version_option(package_name="storeops")
+@click.version_option(VERSION)
 @click.pass_context
 def storeops(context: click.Context, db: str | None, app: str | None) -> None:
     """A store-operations assistant that changes nothing but what was shown and confirmed."""

@@ -6,7 +6,6 @@ Each call is a conversation of its own. No argument can be a yes: that comes onl
 import asyncio
 import json
 from collections.abc import Callable
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from mcp import types
@@ -17,6 +16,7 @@ from mcp.shared.exceptions import MCPError
 from mcp.types.version import is_version_at_least
 
 from storeops.core.errors import InvalidInput, StorageError
+from storeops.core.release import VERSION
 from storeops.core.reply import Outcome, Reply
 from storeops.mcp.tools import only_reads, tool_of
 from storeops.runtime.orchestrator import Orchestrator
@@ -59,7 +59,7 @@ def build_server(assistant: Orchestrator, identify: Callable[[Context], Caller],
     skills = _Skills(assistant, identify, changes)
     server: Server[Any] = Server(
         "storeops",
-        version=version("storeops"),
+        version=VERSION,
         instructions=_INSTRUCTIONS,
         on_list_tools=skills.list_tools,
         on_call_tool=skills.call_tool,

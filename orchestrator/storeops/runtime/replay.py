@@ -7,10 +7,10 @@ from sqlalchemy import Row, select
 
 from storeops.audit.hiding import Body, veil_for
 from storeops.audit.log import Kind, Log, body_of
-from storeops.audit.recorder import this_release
 from storeops.audit.view import readable, was_given_up
 from storeops.core.errors import InvalidInput
 from storeops.core.frozen import Frozen
+from storeops.core.release import VERSION
 from storeops.core.reply import Reply
 from storeops.core.request import Request
 from storeops.execution.tape import Diverged, Tape
@@ -53,7 +53,7 @@ def replay(logged: Log, registry: Registry, new_turn: NewTurn, turn_id: str) -> 
         for what, recorded, replayed in _compared(new_turn, request, _memory_before(logged.database, records[0]), body)
         if recorded != replayed
     ]
-    recorded_by = None if body.get("release") == this_release() else body.get("release", "0.1.0")
+    recorded_by = None if body.get("release") == VERSION else body.get("release", "0.1.0")
     return Replay(turn_id=turn_id, same=not differences, differences=differences, recorded_by=recorded_by)
 
 

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from typing import Protocol
 
-from storeops.audit.recorder import Entry, Recorder, this_release
+from storeops.audit.recorder import Entry, Recorder
 from storeops.builtin.tools import knowledge_search
 from storeops.changes.approval_requests import ApprovalRequests
 from storeops.changes.commit import Committer
@@ -14,6 +14,7 @@ from storeops.changes.proposal import Proposals
 from storeops.core.checks import Checks
 from storeops.core.directory import Member, Store
 from storeops.core.machine import State, Trail, Trigger
+from storeops.core.release import VERSION
 from storeops.core.request import Request
 from storeops.dialogue.caller import Caller
 from storeops.dialogue.draft import Draft
@@ -129,7 +130,7 @@ class Turn:
             checks=self._checks,
             reply=finished.reply,
             secrets=sorted(self._topics.secrets),
-            release=this_release(),
+            release=VERSION,
             milliseconds=round((time.perf_counter() - self._started) * 1000, 2),
         )
         if self._outgoing.history_digest:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -13,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from storeops.core.errors import InvalidInput, StorageError, StoreOpsError
+from storeops.core.release import VERSION
 from storeops.core.request import UNSTORABLE
 from storeops.web import api, console
 from storeops.web.envelope import Envelope
@@ -24,7 +24,7 @@ logger = logging.getLogger("storeops")
 def build(site: Site) -> FastAPI:
     app = FastAPI(
         title="storeops",
-        version=version("storeops"),
+        version=VERSION,
         summary="A store-operations assistant that changes nothing but what was shown and confirmed.",
         docs_url=None,  # Both viewers load their scripts from another host.
         redoc_url=None,

@@ -24,7 +24,7 @@ from tests.stores import talk
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/examples/*.md")])
-OLD_TUTORIAL = ROOT / "tests" / "release" / "0.1.0-tutorial.md"
+OLD_PAGES = sorted(ROOT.glob("tests/release/0.1.0-manual/*.md"))
 
 
 def tokens_of(page):
@@ -62,7 +62,7 @@ def script(todays_demo, tmp_path, monkeypatch):
             value.close()
 
 
-@each_of([page for page in [*PAGES, OLD_TUTORIAL] if any(block.info == "python" for block in blocks_of(page))])
+@each_of([page for page in [*PAGES, *OLD_PAGES] if any(block.info == "python" for block in blocks_of(page))])
 def test_the_examples_run(page, script):
     for block in blocks_of(page):
         if title := re.search(r'title="(.+)"', block.info):
@@ -109,10 +109,13 @@ def test_the_diagram_is_the_machines_own():
 
 @each_of([ROOT / "README.md", ROOT / "README.zh.md"])
 def test_the_opening_exchange_is_real(page, assistant):
-    exchange = blocks_of(page)[0].content
-    typed = [line.removeprefix("> ") for line in exchange.splitlines() if line.startswith("> ")]
+    """A line of "…" stands for lines that were left out."""
+    turns = re.findall(r"^> (.*)\n((?:[^>].*\n)+)", blocks_of(page)[0].content, re.M)
 
-    assert "".join(f"> {text}\n{talk(assistant, text).text}\n" for text in typed) == exchange
+    assert len(turns) > 5
+    for typed, shown in turns:
+        reply = talk(assistant, typed).text + "\n"
+        assert re.fullmatch(r"(?:.*\n)+".join(map(re.escape, shown.split("…\n"))), reply), reply
 
 
 def test_what_to_type_reaches_its_skill_for_every_skill(assistant):

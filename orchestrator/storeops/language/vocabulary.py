@@ -47,8 +47,8 @@ class Vocabulary:
         """
         if not (word.isascii() and word.isalpha()) or self.uses(word) >= _GRAMMAR:
             return False
-        left, right = units(before)[-1:], units(after)[:1]
-        usual = [each for each in left if self._pairs[each, word]] + [each for each in right if self._pairs[word, each]]
+        usual = [left for left in units(before)[-1:] if self.uses_of_pair(left, word)]
+        usual += [right for right in units(after)[:1] if self.uses_of_pair(word, right)]
         return len(usual) < 2 and all(self.uses(each) >= _GRAMMAR for each in usual)
 
     def uses(self, unit: str) -> int:

@@ -183,3 +183,12 @@ def test_a_subclass_that_sends_prices_to_its_tills_is_never_passed_by(open_shops
     assert shops.do(PRICE, product="Assam", price="11").outcome == "done"
     assert shops.ask(PRICE, product="Teas", price="up:1").outcome == "refused"
     assert sent == ["T1"]
+
+
+def test_below_cost_goes_by_the_cost_as_it_stands_and_the_limit_on_a_move_still_holds(shops):
+    def regional_asks(price):
+        return shops.ask(PRICE, "regional", product="Oolong", price=price).data["needs_approval"]
+
+    assert regional_asks("8")
+    assert shops.do("product_change_cost", user="regional", product="Oolong", cost="1").outcome == "done"
+    assert (regional_asks("8"), regional_asks("6")) == (False, True)

@@ -1,7 +1,7 @@
 """The append-only log. A conversation's last record is also its state and its version."""
 
 import hashlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -9,16 +9,14 @@ from typing import Any, NamedTuple
 
 from pydantic import SecretStr
 from pydantic_core import from_json, to_json
-from sqlalchemy import JSON, Connection, Row, bindparam, cast, func, select
+from sqlalchemy import JSON, Row, bindparam, cast, func, select
 
 from storeops.audit.chain import Signer
 from storeops.core.request import key_of, new_id
 from storeops.storage.columns import stamp
-from storeops.storage.database import Database, Duplicate
+from storeops.storage.database import Database, Duplicate, Effect
 from storeops.storage.prepared import Prepared
 from storeops.storage.tables import log, log_subjects, prompts
-
-Effect = Callable[[Connection], object]
 
 
 class Kind(StrEnum):

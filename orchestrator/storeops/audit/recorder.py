@@ -9,11 +9,12 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
-from storeops.audit.log import Effect, Head, Kind, Log
+from storeops.audit.log import Head, Kind, Log
 from storeops.core.machine import Transition
 from storeops.core.reply import Reply
 from storeops.core.request import Request
 from storeops.core.stamps import stamp
+from storeops.storage.database import Effect
 from storeops.storage.tables import leases
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from storeops.audit.log import Effect
 from storeops.core.directory import Member
 from storeops.dialogue.draft import Draft
 from storeops.messages.notifier import Message, Notifier
 from storeops.sdk.say import Say
+from storeops.storage.database import Effect
 
 
 @dataclass(slots=True)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from storeops.audit.log import Effect
 from storeops.core.machine import State
 from storeops.core.reply import Citation, Option, Outcome, Reply
 from storeops.core.request import Request
@@ -15,6 +14,7 @@ from storeops.dialogue.usage import Usage
 from storeops.messages.notifier import Message
 from storeops.sdk.phrasebook import Phrasebook
 from storeops.sdk.say import Answer, Say
+from storeops.storage.database import Effect
 
 
 class Ending(NamedTuple):

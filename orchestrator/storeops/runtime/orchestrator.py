@@ -210,7 +210,7 @@ class Orchestrator:
     def feedback(self) -> "Feedback":
         from storeops.runtime.feedback.marking import Feedback
 
-        return Feedback(self._services)
+        return Feedback(self._services.log, self._services.understanding, self.settings.dialogue.sure_confidence)
 
     @cached_property
     def importer(self) -> Importer | None:

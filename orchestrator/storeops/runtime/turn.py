@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Protocol
 
 from storeops.audit.recorder import Entry, Recorder
@@ -72,6 +73,7 @@ class Turn:
         reach = Reach(Gate(trail, permissions, calls, checks, usage, knowledge_search), staff, draft, topics)
         proposals = Proposals(caller, draft, topics, settings.changes.confirmation_minutes)
         approvals = ApprovalRequests(caller, staff, draft, tape, services.approvals, settings.changes.approval_hours)
+        self.journal = partial(_journal, recorder, caller, draft, tape)  # A method would make each turn cyclic garbage.
         committer = Committer(caller, reach, outgoing, self.journal)
         handoffs = Handoffs(caller, staff, draft, tape, outgoing)
 
@@ -113,11 +115,6 @@ class Turn:
         self._outgoing.notify(self._caller.member, Say("recovered_subject"), Say("recovered", reply=text))
         return finished._replace(memory=with_unseen(finished.memory, text))
 
-    def journal(self, step_seconds: float) -> None:
-        if self._recorder:
-            skill = self._draft.frame.skill if self._draft.frame else None
-            self._recorder.journal(self._caller.request, skill, self.tape.events, step_seconds)
-
     def record(self, finished: Finished) -> None:
         assert self._recorder is not None
         request, messages, effects = self._caller.request, self._outgoing.messages, self._outgoing.effects
@@ -139,3 +136,8 @@ class Turn:
         self._recorder.finish(entry, memory, self._topics.subjects, effects)
         if messages:
             self._outbox.wake()
+
+
+def _journal(recorder: Recorder | None, caller: Caller, draft: Draft, tape: Tape, step_seconds: float) -> None:
+    if recorder:
+        recorder.journal(caller.request, draft.frame.skill if draft.frame else None, tape.events, step_seconds)

@@ -5,8 +5,6 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from itertools import groupby
 
-from wcwidth import wcswidth
-
 _SYMBOLS = {"CNY": "¥", "RMB": "¥", "USD": "$", "GBP": "£", "EUR": "€", "JPY": "¥", "KRW": "₩", "INR": "₹"}
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -59,6 +57,8 @@ def align_tables(text: str) -> str:
 
 
 def _aligned(lines: list[str]) -> list[str]:
+    from wcwidth import wcswidth  # Slow to import, and most replies have no table.
+
     rows = [[cell.strip() for cell in line.strip()[1:-1].split("|")] for line in lines if not line.startswith("|-")]
     sizes = [[wcswidth(cell) for cell in row] for row in rows]
     widths = [max(column) for column in zip(*sizes, strict=True)]

@@ -5,7 +5,7 @@ import sqlite3
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 from weakref import WeakSet
@@ -17,6 +17,9 @@ from storeops.core.extras import require
 from storeops.storage import timeouts
 from storeops.storage.keeping import Keeper, give_back
 from storeops.storage.prepared import run_bare
+
+Effect = Callable[[Connection], object]
+"""Work that is to share another's commit."""
 
 TIMEOUT_SECONDS = 10.0
 _POOL_SIZE = 20

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from sqlalchemy import Row, Table, func, select
 
-from storeops.audit.log import Effect, Kind
+from storeops.audit.log import Kind, Log
 from storeops.audit.records import TurnRecord
 from storeops.audit.view import View
 from storeops.core.errors import InvalidInput
@@ -21,12 +21,13 @@ from storeops.runtime.feedback.bad_cases import BadCase, Verdict, checked_limit,
 from storeops.runtime.feedback.offers import Offer, find_offers
 from storeops.runtime.feedback.tables import eval_reports, marks
 from storeops.runtime.feedback.unmet import Unmet, find_unmet
-from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.storage.columns import ID_LENGTH, stamp
+from storeops.storage.database import Effect
 from storeops.storage.tables import examples, log
 from storeops.understanding.marking import checked
 from storeops.understanding.reviews import lesson_of
+from storeops.understanding.understand import Understanding
 
 MAX_COMMENT = 2000
 MAX_DAYS = 366
@@ -61,8 +62,10 @@ class SavedReport(Frozen):
 
 
 class Feedback:
-    def __init__(self, services: Services) -> None:
-        self._services, self._view = services, View(services.log, services.registry)
+    def __init__(self, logged: Log, understanding: Understanding, sure_confidence: float) -> None:
+        self._log, self._database, self._sure_confidence = logged, logged.database, sure_confidence
+        self._understanding, self._registry = understanding, understanding.registry
+        self._view = View(logged, self._registry)
 
     def mark(self, turn_id: str, *, user_id: str, good: bool, comment: str = "") -> str:
         """Say whether a reply was good, and return the new log record's id. A turn's latest mark stands."""
@@ -78,43 +81,41 @@ class Feedback:
     def verdicts(self, turn_ids: Sequence[str]) -> dict[str, Verdict]:
         """The mark that stands on each of these turns, where there is one."""
         query = select(marks).where(marks.c.turn_id.in_([checked_id("turn_id", id_) for id_ in turn_ids]))
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             return {row.turn_id: Verdict(row.verdict) for row in connection.execute(query)}
 
     def bad_cases(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[BadCase]:
         """Turns not yet reviewed or dismissed: those marked bad, then the others, each newest first."""
-        sure = self._services.settings.dialogue.sure_confidence
-        return find_bad_cases(self._services.log, self._view, sure, store_ids, limit)
+        return find_bad_cases(self._log, self._view, self._sure_confidence, store_ids, limit)
 
     def intents(self, language: str = "en") -> list[tuple[str, str]]:
         """The name and title of everything that a review may choose."""
-        registry = self._services.registry
+        registry = self._registry
         skills = [(name, registry.phrases.text(name, "title", language) or name) for name in registry.skills]
         return skills + [(name, titles.get(language, titles["en"])) for name, titles in _TITLES.items()]
 
     def offers(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[Offer]:
         """Turns that a language model read, or whose reading was picked, and that ended well. Commonest first."""
-        return find_offers(self._services, self._view, store_ids, checked_limit(limit))
+        return find_offers(self._database, self._understanding, self._view, store_ids, checked_limit(limit))
 
     def unmet(self, store_ids: Sequence[str] | None = None, limit: int = 50) -> list[Unmet]:
         """What was asked for that no skill does, commonest first."""
-        return find_unmet(self._services.database, self._view, store_ids, checked_limit(limit))
+        return find_unmet(self._database, self._view, store_ids, checked_limit(limit))
 
     def review(self, turn_id: str, *, intent: str, user_id: str, example: str | None = None) -> str:
         """Say what a turn meant, and retrain the embedded interpreter. Returns the new log record's id.
 
         `example` is the turn's text with its roles marked, as an offer has it. Without one, the intent is taught.
         """
-        services = self._services
         if intent not in (known := dict(self.intents())):
             raise InvalidInput(f"intent must be one of {', '.join(known)}.")
-        turn, skill = self._turn(turn_id), services.registry.skills.get(intent)
+        turn, skill = self._turn(turn_id), self._registry.skills.get(intent)
         if not turn.reading or not turn.reading.pattern or turn.reading.move is Move.YES:
             raise InvalidInput(f"{turn_id} was a yes, or was never read, so it teaches nothing. Dismiss it.")
         if example and not skill:
             raise InvalidInput(f"{intent} is no skill, so it has no roles to mark.")
-        hearing = services.understanding.hearing_of(turn.text, turn.store_id, turn.now)
-        lesson = lesson_of(services.interpreters.untaught(), hearing, skill)
+        hearing = self._understanding.hearing_of(turn.text, turn.store_id, turn.now)
+        lesson = lesson_of(self._understanding.interpreters.untaught(), hearing, skill)
         row = {
             "intent": intent,
             "pattern": lesson.pattern,
@@ -128,40 +129,40 @@ class Feedback:
         }
         details = {"turn_id": turn_id, "intent": intent} | ({"example": row["marked"]} if row["marked"] else {})
         effects = _replacing(examples, turn_id, row)
-        note_id = services.log.note("review", details, user_id=user_id, store_id=turn.store_id, effects=effects)
-        services.interpreters.reload()
+        note_id = self._log.note("review", details, user_id=user_id, store_id=turn.store_id, effects=effects)
+        self._understanding.interpreters.reload()
         return note_id
 
     def reviews(self, store_ids: Sequence[str] | None = None) -> list[reviewed.Review]:
         """The reviews that stand, newest first."""
         query = select(examples).where(in_stores(store_ids, examples)).order_by(examples.c.reviewed_at.desc())
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             return list(map(reviewed.as_review, connection.execute(query)))
 
     def take_back(self, turn_id: str, *, user_id: str) -> str:
         """Unlearn a review, and return the new log record's id. Its turn may be reviewed again."""
         is_it = examples.c.turn_id == checked_id("turn_id", turn_id)
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             row = connection.execute(select(examples).where(is_it)).first()
         if row is None:
             raise InvalidInput(f"No review of {turn_id} stands. `storeops feedback reviews` lists them.")
-        note_id = self._services.log.note(
+        note_id = self._log.note(
             "review_taken_back",
             {"turn_id": turn_id, "intent": row.intent},
             user_id=checked_id("user_id", user_id),
             store_id=row.store_id,
             effects=[lambda connection: connection.execute(examples.delete().where(is_it))],
         )
-        self._services.interpreters.reload()
+        self._understanding.interpreters.reload()
         return note_id
 
     def cases(self) -> list[dict[str, Any]]:
         """Each reviewed turn in the case format."""
-        return [reviewed.as_case(self._services, example) for example in self._examples()]
+        return [reviewed.as_case(self._registry.skills, example) for example in self._examples()]
 
     def fine_tuning(self) -> list[str]:
         """Each reviewed turn as a line of chat-format JSONL, with the prompt that a model is really sent."""
-        return [reviewed.as_chat(self._services, example) for example in self._examples()]
+        return [reviewed.as_chat(self._understanding, example) for example in self._examples()]
 
     def outcomes_by_day(self, store_ids: Sequence[str] | None = None, days: int = 14) -> dict[date, dict[str, int]]:
         """How many turns had each outcome, on each of the last days in UTC, oldest first."""
@@ -174,7 +175,7 @@ class Feedback:
             .where(log.c.kind == Kind.TURN.value, in_stores(store_ids), log.c.at >= first.isoformat())
             .group_by("logged_on", log.c.outcome)
         )
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             for day, outcome, count in connection.execute(query):
                 with suppress(ValueError):  # A damaged record is for `audit verify` to report.
                     counts.setdefault(date.fromisoformat(day), {})[Outcome(outcome).value] = count
@@ -191,14 +192,14 @@ class Feedback:
             "html": report.as_html(),
             "html_zh": report.as_html("zh"),
         }
-        with self._services.database.statement() as connection:
+        with self._database.statement() as connection:
             connection.execute(eval_reports.insert(), row)
         return report_id
 
     def reports(self, limit: int = 50) -> list[SavedReport]:
         """Newest first."""
         query = select(*eval_reports.c[*SavedReport.model_fields]).order_by(eval_reports.c.at.desc())
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             return [SavedReport(**row._asdict()) for row in connection.execute(query.limit(limit))]
 
     def report_html(self, report_id: str, language: str = "en") -> str | None:
@@ -206,7 +207,7 @@ class Feedback:
         english, chinese = eval_reports.c.html, eval_reports.c.html_zh
         wanted = func.coalesce(chinese, english) if language == "zh" else english  # 0.1.0 kept only the English.
         query = select(wanted).where(eval_reports.c.id == checked_id("report_id", report_id))
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             html: str | None = connection.scalar(query)
         return html
 
@@ -214,7 +215,7 @@ class Feedback:
         # The effects run just after the note is added, and while no other can follow it in its chain.
         this_note = select(log.c.turn_id).where(log.c.chain == _MARKS).order_by(log.c.seq.desc()).limit(1)
         row = {"verdict": verdict.value, "note_id": this_note.scalar_subquery()}
-        return self._services.log.note(
+        return self._log.note(
             "feedback",
             {"turn_id": turn_id, "verdict": verdict, "comment": comment},
             user_id=checked_id("user_id", user_id),
@@ -223,7 +224,7 @@ class Feedback:
         )
 
     def _turn(self, turn_id: str) -> TurnRecord:
-        records = self._services.log.records_of(checked_id("turn_id", turn_id))
+        records = self._log.records_of(checked_id("turn_id", turn_id))
         if not records or records[-1].kind != Kind.TURN:
             raise InvalidInput(f"There is no turn {turn_id}. Give the turn_id of a reply.")
         return self._view.whole(*records)
@@ -231,7 +232,7 @@ class Feedback:
     def _examples(self) -> Sequence[Row[Any]]:
         """Less those of a skill that has since been removed."""
         query = select(examples).where(examples.c.intent.in_(dict(self.intents())))
-        with self._services.database.connect() as connection:
+        with self._database.connect() as connection:
             return connection.execute(query.order_by(examples.c.reviewed_at)).all()
 
 

@@ -17,10 +17,11 @@ from storeops.dialogue.reading import Move
 from storeops.runtime.feedback.bad_cases import Verdict
 from storeops.runtime.feedback.recent import ReadTurn, recent_turns
 from storeops.runtime.feedback.tables import marks
-from storeops.runtime.services import Services
+from storeops.storage.database import Database
 from storeops.storage.tables import examples
 from storeops.understanding.marking import line_of, start_of
 from storeops.understanding.notation import Malformed, read_command
+from storeops.understanding.understand import Understanding
 
 Source = Literal["model", "picked"]
 _WELL = (Outcome.ANSWERED, Outcome.DONE, Outcome.AWAITING_APPROVAL)
@@ -40,13 +41,15 @@ class Offer(Frozen):
     """How many recent turns were worded like it."""
 
 
-def find_offers(services: Services, view: View, store_ids: Sequence[str] | None, limit: int) -> list[Offer]:
-    with services.database.connect() as connection:
+def find_offers(
+    database: Database, understanding: Understanding, view: View, store_ids: Sequence[str] | None, limit: int
+) -> list[Offer]:
+    with database.connect() as connection:
         reviewed = set(connection.scalars(select(examples.c.turn_id)))
         verdicts = {row.turn_id: row.verdict for row in connection.execute(select(marks))}
     doubted = {turn_id for turn_id, verdict in verdicts.items() if verdict == Verdict.BAD}
     closed = reviewed | {turn_id for turn_id, verdict in verdicts.items() if verdict == Verdict.DISMISSED}
-    turns = recent_turns(services.database, store_ids)
+    turns = recent_turns(database, store_ids)
     settled = {turn.reading.get("pattern") for turn in turns if turn.record.turn_id in closed}
     found = [each for each in _ended_well(turns, doubted) if each[0].reading.get("pattern") not in settled]
     found.sort(key=lambda each: each[0].record.at, reverse=True)
@@ -56,7 +59,7 @@ def find_offers(services: Services, view: View, store_ids: Sequence[str] | None,
         key = (turn.reading.get("pattern"), skill)
         if len(offers) < limit and key not in offers:
             with suppress(Unreadable, Malformed):
-                if offer := _offer(services, view, turn, skill, source, times[key]):
+                if offer := _offer(understanding, view, turn, skill, source, times[key]):
                     offers[key] = offer
     return list(offers.values())
 
@@ -96,18 +99,20 @@ def _up_to_its_end(talk: Sequence[ReadTurn], at: int) -> Sequence[ReadTurn]:
     return ()
 
 
-def _offer(services: Services, view: View, turn: ReadTurn, name: str, source: Source, times: int) -> Offer | None:
-    shown, skill = view.whole(turn.record), services.registry.skills.get(name)
+def _offer(
+    understanding: Understanding, view: View, turn: ReadTurn, name: str, source: Source, times: int
+) -> Offer | None:
+    shown, skill = view.whole(turn.record), understanding.registry.skills.get(name)
     frame = next((each for each in shown.reading.frames if each.skill == name), None) if shown.reading else None
     if not (shown.reading and skill and frame) or frame.unused or HIDDEN in shown.text or MASK in shown.text:
         return None
     if source == "picked":
         start = start_of(skill, frame.slots, asks_only=frame.asks_only)
     else:
-        first = next(read_command(shown.reading.commands[0], services.registry.skills))
+        first = next(read_command(shown.reading.commands[0], understanding.registry.skills))
         assert isinstance(first, Start)
         start = first
-    said = services.understanding.hearing_of(shown.text, shown.store_id, shown.now).said
+    said = understanding.hearing_of(shown.text, shown.store_id, shown.now).said
     if not (example := line_of(said, skill, start, list(frame.mentions))):
         return None
     known = shown.model_dump(include={"turn_id", "at", "store_id", "user_id", "text"})

@@ -1,6 +1,7 @@
 """What a reviewed turn becomes: an entry in a list, an eval case, and a line to fine-tune a model on."""
 
 import json
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -8,11 +9,11 @@ from sqlalchemy import Row
 
 from storeops.core.frozen import Frozen
 from storeops.core.reply import Outcome
-from storeops.runtime.services import Services
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.understanding.llm.prompt import command_prompt, offered_by
 from storeops.understanding.llm.schema import in_schema_form
 from storeops.understanding.marking import commands_of
+from storeops.understanding.understand import Understanding
 
 _NOT_AN_OPENING = (Outcome.DONE, Outcome.CANCELLED, Outcome.FAILED, Outcome.AWAITING_APPROVAL)
 
@@ -33,10 +34,10 @@ def as_review(row: Row[Any]) -> Review:
     return Review(**alike, example=row.marked or None)
 
 
-def as_case(services: Services, example: Row[Any]) -> dict[str, Any]:
+def as_case(skills: Collection[str], example: Row[Any]) -> dict[str, Any]:
     """A review settles the intent alone, so any outcome that a first turn can rightly have will do."""
     expect: dict[str, Any]
-    if example.intent in services.registry.skills:
+    if example.intent in skills:
         outcomes = [outcome.value for outcome in Outcome if outcome not in _NOT_AN_OPENING]
         expect = {"outcome": outcomes, "skill": example.intent}
     elif example.intent == OUT_OF_SCOPE:
@@ -54,15 +55,15 @@ def as_case(services: Services, example: Row[Any]) -> dict[str, Any]:
     }
 
 
-def as_chat(services: Services, example: Row[Any]) -> str:
+def as_chat(understanding: Understanding, example: Row[Any]) -> str:
     """The slots are those that the review marked, or else the embedded interpreter's once it is told the skill."""
-    hearing = services.understanding.hearing_of(example.text, example.store_id, datetime.fromisoformat(example.now))
-    skill = services.registry.skills.get(example.intent)
+    hearing = understanding.hearing_of(example.text, example.store_id, datetime.fromisoformat(example.now))
+    skill = understanding.registry.skills.get(example.intent)
     marked = commands_of(example.marked, hearing.said, skill) if example.marked and skill else None
-    commands, remarks = marked or services.interpreters.embedded().as_skill(hearing, example.intent)
-    prompt = command_prompt(hearing, offered_by(services.registry))
+    commands, remarks = marked or understanding.interpreters.embedded().as_skill(hearing, example.intent)
+    prompt = command_prompt(hearing, offered_by(understanding.registry))
     asides = [remark.words for remark in remarks if remark.words != hearing.said.original]
-    answer = in_schema_form(commands, asides, services.registry.skills)
+    answer = in_schema_form(commands, asides, understanding.registry.skills)
     contents = {"system": prompt.system, "user": prompt.user, "assistant": json.dumps(answer, ensure_ascii=False)}
     messages = [{"role": role, "content": content} for role, content in contents.items()]
     return json.dumps({"messages": messages}, ensure_ascii=False)

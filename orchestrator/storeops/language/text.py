@@ -61,7 +61,7 @@ def _converter() -> Callable[[str], str]:
 
 
 def is_han(text: str) -> bool:
-    return bool(_HAN.match(text))
+    return HAN[0] <= text[:1] <= HAN[-1]
 
 
 def units(text: str) -> list[str]:

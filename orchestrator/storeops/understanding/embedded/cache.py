@@ -1,6 +1,5 @@
 """Trained models on disk. Whatever goes wrong here costs only a retraining."""
 
-import json
 import logging
 import tempfile
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import IO, Protocol, TypeVar
 
 import platformdirs
+from pydantic_core import to_json
 
 from storeops.core.settings.embedded import EmbeddedSettings
 
@@ -34,7 +34,7 @@ class ModelCache:
 
     def path(self, method: tuple[str, ...], *inputs: object) -> Path:
         """Where the model belongs that the modules of `method` train from these inputs."""
-        digest = sha256(json.dumps(inputs).encode() + _source(method))
+        digest = sha256(to_json(inputs) + _source(method))
         return self._folder / self._name.format(digest.hexdigest()[:32])
 
     def load(self, path: Path, read: Callable[[IO[bytes]], Trained]) -> Trained | None:

@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST := $(VENV)/lowest
+TRYTON := $(VENV)/tryton
+TRYTON_SHOP := docs/examples/tryton_shop
+TRYTON_PORT ?= 8070
 CORE_TESTS := tests/retail/test_demo.py tests/retail/exchange/test_import_files.py tests/storage tests/net \
 	tests/changes/test_confirmation.py tests/language tests/knowledge/test_readers.py tests/web/test_api.py
 
-.PHONY: demo test lint lowest
+.PHONY: demo test lint lowest tryton test-tryton
 
 demo: $(VENV)/.core
 	$(BIN)/storeops demo
@@ -28,6 +31,23 @@ lowest: | $(BIN)/pip
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/pins.txt --editable ".[postgres,mysql,documents,web]" \
 		aiosmtpd hypothesis playwright pytest trustme xlwt
 	$(LOWEST)/bin/pytest $(CORE_TESTS)
+
+# A real Tryton server on a copy of an invented shop. docs/tryton.md says how to talk to it.
+tryton: $(TRYTON)/served/shop.sqlite
+	TRYTOND_DATABASE__URI=sqlite:// TRYTOND_DATABASE__PATH=$(abspath $(TRYTON))/served \
+		TRYTOND_WEB__LISTEN=127.0.0.1:$(TRYTON_PORT) $(TRYTON)/bin/trytond --database shop
+
+test-tryton: $(VENV)/.test $(TRYTON)/shop.sqlite
+	TEST_TRYTON=$(TRYTON) $(BIN)/pytest tests/tryton
+
+$(TRYTON)/shop.sqlite: $(TRYTON_SHOP)/requirements.txt $(TRYTON_SHOP)/create.py
+	$(PYTHON) -m venv $(TRYTON)
+	$(TRYTON)/bin/pip install --quiet --requirement $(TRYTON_SHOP)/requirements.txt
+	$(TRYTON)/bin/python $(TRYTON_SHOP)/create.py $(TRYTON)
+
+$(TRYTON)/served/shop.sqlite: | $(TRYTON)/shop.sqlite
+	mkdir -p $(@D)
+	cp $(TRYTON)/shop.sqlite $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -21,6 +21,7 @@ PUBLIC_MODULES = (
     "storeops_skills.queries",
     "storeops_skills.records",
     "storeops_skills.sql",
+    "storeops_tryton",
 )
 
 

@@ -11,9 +11,10 @@ from storeops import Settings
 from storeops.chat.settings import BotSettings
 from storeops.web import WebSettings
 from storeops_skills import RetailSettings
+from storeops_tryton import TrytonSettings
 
 PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
-ROOTS = (RetailSettings, WebSettings, BotSettings, Settings)
+ROOTS = (RetailSettings, WebSettings, BotSettings, TrytonSettings, Settings)
 ROWS = re.compile(r"^\| `(STOREOPS_(?:\w+__)?)\w+` .*\n(?:\|.*\n)*", re.MULTILINE)
 
 

@@ -8,7 +8,7 @@ A write is atomic, and records `call.key` together with its effect. Given a key 
 changes nothing and returns the first receipt. If its condition does not hold it raises `Rejected`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Protocol, runtime_checkable
@@ -45,7 +45,7 @@ __all__ = [
     "Versioned",
 ]  # fmt: skip
 __all__ += ["CaseDecisions", "Costing", "Enrolments", "Fulfilment", "PricePlans", "Rescheduling"]
-__all__ += ["Ledger", "Reordering"]
+__all__ += ["Declining", "Ledger", "Reordering"]
 __all__ += ["Figures", "OrderLists", "StockLists"]
 
 
@@ -62,6 +62,12 @@ class Catalogue(Protocol):
 class Versioned(Protocol):
     def catalogue_version(self, call: Call) -> str:
         """Any text that changes when products or promotions do. Without it they are reread each minute."""
+
+
+@runtime_checkable
+class Declining(Protocol):
+    def declined_skills(self) -> Collection[str]:
+        """The skills that its interfaces would give it, but that it cannot serve. It is asked once, at the start."""
 
 
 @runtime_checkable

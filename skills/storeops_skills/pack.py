@@ -1,5 +1,6 @@
 """The retail pack, put together."""
 
+import pkgutil
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
@@ -17,6 +18,7 @@ from storeops_skills.backends import (
     CaseDecisions,
     Catalogue,
     Costing,
+    Declining,
     Figures,
     Fulfilment,
     Inventory,
@@ -110,25 +112,23 @@ def retail(
     *,
     throwaway: Callable[[Database], Catalogue] | None = None,
 ) -> Callable[[Database], Pack]:
-    """The retail pack, on a host's backend or else on tables in the storeops database.
+    """The retail pack, on a host's backend, or the one that the settings name, or tables in the storeops database.
 
     Evals never run on a host's backend. `throwaway` makes a stand-in for it, given a copy of the database.
     """
-    if backend is not None and not isinstance(backend, Catalogue):
-        raise ConfigurationError("A retail backend needs `products` and `costs`: see storeops_skills.backends.")
-    for name in {name for kind in {Catalogue}.union(*NEEDS.values()) for name in dir(kind)}:
-        if iscoroutinefunction(getattr(backend, name, None)):
-            raise ConfigurationError(f"A retail backend's methods must be synchronous, and `{name}` is async.")
-
-    make_stand_in = throwaway or (SqlBackend if backend is None else None)
+    if backend is not None:
+        _check(backend)
 
     def build(database: Database) -> Pack:
-        shop = Shop(SqlBackend(database) if backend is None else backend)
+        rules = settings or from_environment(RetailSettings)
+        hosts = _named(rules.backend, database) if backend is None and rules.backend else backend
+        make_stand_in = throwaway or (SqlBackend if hosts is None else None)
+        shop, unserved = Shop(SqlBackend(database) if hosts is None else hosts), _declined_by(hosts)
         return Pack(
-            skills=[skill for skill, interfaces in NEEDS.items() if shop.offers(*interfaces)],
+            skills=[skill for skill, needs in NEEDS.items() if shop.offers(*needs) and skill.name not in unserved],
             phrases=files("storeops_prompts") / "retail",
             backend=shop,
-            settings=settings or from_environment(RetailSettings),
+            settings=rules,
             roles=ROLES,
             may_approve=may_approve,
             resolvers=[CatalogueNames(), OrderIds()],
@@ -136,12 +136,39 @@ def retail(
             subjects=["product"],
             document_checks=[find_claims],
             directory=SqlDirectory(database),
-            throwaway=make_stand_in and partial(stand_in_shop, make_stand_in, backend),
+            throwaway=make_stand_in and partial(stand_in_shop, make_stand_in, hosts),
             snapshot=snapshot,
-            importer=_importer if backend is None else None,
+            importer=_importer if hosts is None else None,
         )
 
     return build
+
+
+def _check(backend: object) -> None:
+    if not isinstance(backend, Catalogue):
+        raise ConfigurationError("A retail backend needs `products` and `costs`: see storeops_skills.backends.")
+    for name in {name for kind in {Catalogue}.union(*NEEDS.values()) for name in dir(kind)}:
+        if iscoroutinefunction(getattr(backend, name, None)):
+            raise ConfigurationError(f"A retail backend's methods must be synchronous, and `{name}` is async.")
+
+
+def _named(name: str, database: Database) -> Catalogue:
+    try:
+        make = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ConfigurationError(f"STOREOPS_RETAIL__BACKEND: {error}") from None
+    if not callable(make):
+        raise ConfigurationError("STOREOPS_RETAIL__BACKEND must name a class or a function, as MODULE:NAME.")
+    backend: Catalogue = make(database)
+    _check(backend)
+    return backend
+
+
+def _declined_by(backend: object) -> set[str]:
+    names = set(backend.declined_skills()) if isinstance(backend, Declining) else set()
+    if unknown := names - {skill.name for skill in NEEDS}:
+        raise ConfigurationError(f"The retail backend declines {min(unknown)}, which is no retail skill.")
+    return names
 
 
 def _importer(assistant: Orchestrator) -> Importer:

@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 class RetailSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STOREOPS_RETAIL__", env_ignore_empty=True, frozen=True)
 
+    backend: str = Field("", description="`MODULE:NAME` of what makes a backend from the database, if not the default.")
     page_size: PositiveInt = Field(20, description="Items in a long result.")
     date_rows: PositiveInt = Field(62, description="Days, weeks or months in one table or chart of figures.")
     expiring_days: PositiveInt = Field(7, description='How far ahead "expiring" looks.')

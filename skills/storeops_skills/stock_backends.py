@@ -40,8 +40,11 @@ class Ledger(Protocol):
     def stock_movements(self, call: Call, where: MovementFilter, limit: int) -> Page[Movement]:
         """Newest first."""
 
-    def batches_on_hand(self, call: Call, skus: Sequence[str] | None) -> Sequence[Batch]:
-        """By SKU, earliest first. Where they add up to more than is on hand, the earliest have been sold."""
+    def batches_on_hand(self, call: Call, skus: Sequence[str] | None) -> Sequence[Batch] | None:
+        """By SKU, earliest first. Where they add up to more than is on hand, the earliest have been sold.
+
+        None if it keeps no batches at all. It must then reject an entry with a date.
+        """
 
 
 @runtime_checkable

@@ -18,6 +18,7 @@ MODULES = {
     "wecom": ["aibot"],
     "feishu": ["lark_oapi"],
     "mcp": ["mcp"],
+    "tryton": [],
     "web": ["fastapi", "starlette", "uvicorn", "python_multipart", "prometheus_client"],
 }
 # A finder, because libraries take a name in `sys.modules` for a module that is loaded.

@@ -30,13 +30,13 @@ def on_hand(assistant, sku):
 
 
 @pytest.mark.parametrize("dump", [Path(__file__).with_name(f"{VERSION}.sql")])
-def test_this_releases_dump_has_a_row_in_every_table_that_needs_no_model(restored):
+def test_this_releases_dump_has_a_row_in_every_table_that_needs_no_model_or_erp(restored):
     tables = MetaData()
     with restored.database.connect() as connection:
         tables.reflect(connection)
         empty = [name for name, table in tables.tables.items() if not connection.execute(select(table)).first()]
 
-    assert empty == ["storeops_prompts"]
+    assert empty == ["storeops_prompts", "storeops_tryton_locks", "storeops_tryton_writes"]
 
 
 def test_the_rest_of_a_short_delivery_is_received(restored):

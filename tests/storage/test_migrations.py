@@ -19,7 +19,7 @@ from tests.processes import at_once
 
 def declared_tables():
     everything = MetaData()
-    for package in ("storeops", "storeops_skills"):
+    for package in ("storeops", "storeops_skills", "storeops_tryton"):
         root = files(package)
         for path in root.rglob("tables.py"):
             module = importlib.import_module(".".join(path.relative_to(root.parent).with_suffix("").parts))

@@ -43,6 +43,9 @@ class ModelError(StoreOpsError):
 class ToolError(StoreOpsError):
     """A tool failed. Unlike that of any other exception, its message is logged and shown."""
 
+    http_status: int | None = None
+    """What an `HttpService` answered, if that is the cause."""
+
     def __init__(self, message: str, *, retry: bool = True) -> None:
         super().__init__(message)
         self.retry = retry

@@ -118,7 +118,9 @@ class HttpService:
         if missing_ok and response.status_code == 404:
             return None
         if not response.is_success:
-            raise _error_for(what, response.status_code, writes)
+            error = _error_for(what, response.status_code, writes)
+            error.http_status = response.status_code
+            raise error
         try:
             return _adapter_of(returns).validate_python(exact_json.loads(response.content or "null"))
         except (ValueError, RecursionError):

@@ -17,14 +17,15 @@ __all__ = ["Conformance", "Finding", "check_backend"]
 
 
 def check_backend(
-    backend: object, member: Member, *, orders: Sequence[str] = (), now: datetime | None = None
+    backend: object, member: Member, *, orders: Sequence[str] = (), now: datetime | None = None, seconds: float = 10
 ) -> Conformance:
     """Try every write that the backend offers, as this member in their store, and then reverse it.
 
     No interface lists orders, so name some in `orders`: one pending or paid for `Orders`, and for
     `AfterSales` three shipped or delivered ones with no open case. The cases that it opens stay open.
+    Each call has `seconds` to answer.
     """
-    bench = Bench(backend, member, orders, now)
+    bench = Bench(backend, member, orders, now, seconds)
     findings = list(_completeness(backend))
     if isinstance(backend, Catalogue):
         for (interface, write), prepare in (TRIALS | SELLING_TRIALS | STOCK_TRIALS).items():

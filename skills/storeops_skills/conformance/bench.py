@@ -13,7 +13,6 @@ from storeops_skills.records import Receipt
 from storeops_skills.shop import Shop
 
 Write = Callable[[Call], Receipt]
-_DEADLINE_SECONDS = 10
 
 
 def new_key() -> str:
@@ -26,13 +25,14 @@ class Bench:
     member: Member
     orders: Sequence[str]
     now: datetime | None
+    seconds: float = 10
 
     def __post_init__(self) -> None:
         self.shop = Shop(self.backend)
 
     def call(self, key: str = "") -> Call:
         now = (self.now or datetime.now(UTC)).astimezone(self.member.store.zone)
-        return Call(self.shop, self.member, now, time.monotonic() + _DEADLINE_SECONDS, key)
+        return Call(self.shop, self.member, now, time.monotonic() + self.seconds, key)
 
     def receipt(self, key: str) -> Receipt | None:
         return self.shop.receipts.receipt(self.call(key))

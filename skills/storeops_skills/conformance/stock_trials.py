@@ -14,11 +14,15 @@ _MOVEMENTS_A_DAY = 10_000
 
 
 def _book_entries(bench: Bench) -> Trial:
-    """An order of five, of which two have come with a date."""
+    """An order of five, of which two have come, with a date if the backend keeps batches."""
     inventory, ledger = bench.shop.inventory, bench.shop.ledger
     store_id, today, (sku, *_) = bench.member.store.id, bench.call().today, _in_stock(bench)
-    id_, expires = new_key(), today + timedelta(days=3650)
-    line = PurchaseLine(purchase_id=id_, sku=sku, ordered=today, quantity=Decimal(5), received=Decimal(2))
+    has_batches = ledger.batches_on_hand(bench.call(), [sku]) is not None
+    id_, expires = new_key(), today + timedelta(days=3650) if has_batches else None
+    supplier = bench.shop.catalogue.products(bench.call(), [sku])[0].supplier
+    line = PurchaseLine(
+        purchase_id=id_, sku=sku, supplier=supplier, ordered=today, quantity=Decimal(5), received=Decimal(2)
+    )
     arrival = Entry(sku=sku, on_hand=Decimal(2), kind="receipt", reason=id_, expires=expires)
     order = Entry(sku=sku, in_transit=Decimal(3), edits=[LineEdit(new=line)])
 
@@ -32,7 +36,7 @@ def _book_entries(bench: Bench) -> Trial:
             "the order": list(ledger.purchase_lines(call, store_id, PurchaseFilter(purchase_ids=(id_,)))),
             "the id in capitals": list(ledger.purchase_ids(call, id_.upper())),
             "the sum of its movements": sum(each.quantity for each in moved if each.reason == id_),
-            "the batch": sum(b.quantity for b in ledger.batches_on_hand(call, [sku]) if b.expires == expires),
+            "the batch": sum(b.quantity for b in ledger.batches_on_hand(call, [sku]) or () if b.expires == expires),
         }
 
     def booking(*entries: Entry, force: bool = False) -> Write:
@@ -54,7 +58,7 @@ def _book_entries(bench: Bench) -> Trial:
             "the order": [line],
             "the id in capitals": [id_],
             "the sum of its movements": 2,
-            "the batch": 2,
+            "the batch": 2 if has_batches else 0,
         },
         restore=restore,
         forbidden={

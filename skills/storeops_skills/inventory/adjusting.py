@@ -198,7 +198,7 @@ def inventory_adjust_stock(
 def _expired(reader: Reader, chosen: list[Chosen], excluded: list[Chosen] | None) -> list[Asked] | Say:
     batches = reader.read(inventory_get_batches(expand(reader, chosen, excluded) if chosen or excluded else None))
     if batches is None:
-        return Refusal("no_ledger")
+        return Refusal("no_batches")
     expired = [batch for batch in batches if batch.expires < reader.today]
     asked = _from_records(reader, [(batch.sku, batch.quantity) for batch in expired], "loss")
     if isinstance(asked, Say):

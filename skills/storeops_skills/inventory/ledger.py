@@ -34,7 +34,8 @@ def purchase_get_last(call: ShopCall, skus: list[str] | None, supplier: str | No
 
 @read_tool("stock.read")
 def inventory_get_batches(call: ShopCall, skus: list[str] | None) -> list[Batch] | None:
-    return list(call.backend.ledger.batches_on_hand(call, skus)) if call.backend.offers(Ledger) else None
+    batches = call.backend.ledger.batches_on_hand(call, skus) if call.backend.offers(Ledger) else None
+    return None if batches is None else list(batches)
 
 
 @read_tool("stock.read")

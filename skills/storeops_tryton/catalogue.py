@@ -1,7 +1,7 @@
 """Products: Tryton's goods that have a code, which is their SKU."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from storeops_skills.records import Product
@@ -10,7 +10,7 @@ from storeops_tryton.wire import quantity
 
 _OFFER = ("party.name", "lead_time", "company", "product")
 _FIELDS = (
-    "code", "name", "description", "identifiers.type", "identifiers.code", "template.categories.name",
+    "name", "description", "identifiers.type", "identifiers.code", "template.categories.name",
     "default_uom.symbol", "default_uom.factor", "purchase_uom.symbol", "purchase_uom.factor",
     *(f"template.product_suppliers.{field}" for field in _OFFER),
 )  # fmt: skip
@@ -23,13 +23,22 @@ def is_product(prefix: str = "", skus: Collection[str] | None = None) -> list[ob
     return [(f"{prefix}type", "=", "goods"), code]
 
 
+def product_rows(tryton: Tryton, skus: Collection[str] | None, fields: Sequence[str], **context: object) -> list[Row]:
+    """One for each code. An archived product is found only by its SKU, since old sales and orders still name it."""
+    archived_too = [] if skus is None else [("active", "in", [True, False])]
+    rows = tryton.find(
+        "product.product", [is_product(skus=skus), *archived_too], ["code", "active", *fields], **context
+    )
+    return list({row["code"]: row for row in sorted(rows, key=lambda row: bool(row["active"]))}.values())
+
+
 def products(tryton: Tryton, skus: Collection[str] | None) -> list[Product]:
-    rows = tryton.find("product.product", is_product(skus=skus), _FIELDS)
+    rows = product_rows(tryton, skus, _FIELDS)
     return sorted((_product(row, tryton.user.company) for row in rows), key=lambda product: product.sku)
 
 
 def costs(tryton: Tryton, skus: Collection[str]) -> dict[str, Decimal]:
-    rows = tryton.find("product.product", is_product(skus=skus), ["code", "cost_price"])
+    rows = product_rows(tryton, skus, ["cost_price"])
     return {row["code"]: row["cost_price"] for row in rows if row["cost_price"]}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from storeops_skills.records import Stock
-from storeops_tryton.catalogue import is_product
+from storeops_tryton.catalogue import product_rows
 from storeops_tryton.models import Tryton
 from storeops_tryton.orders import all_lines
 from storeops_tryton.warehouses import Warehouse
@@ -13,7 +13,7 @@ from storeops_tryton.wire import quantity
 
 def on_hand(tryton: Tryton, warehouse: Warehouse, skus: Collection[str] | None) -> dict[str, Decimal]:
     """In the storage zone alone: what is in the output zone has been picked for a customer."""
-    rows = tryton.find("product.product", is_product(skus=skus), ["code", "quantity"], locations=[warehouse.storage])
+    rows = product_rows(tryton, skus, ["quantity"], locations=[warehouse.storage])
     return {row["code"]: quantity(row["quantity"]) for row in rows}
 
 

@@ -17,7 +17,8 @@ _MOVE = ("state", "internal_quantity", "from_location", "to_location")
 _FIELDS = (
     "number", "reference", "state", "effective_start_date", "from_location", "to_location", "transit_location",
     "warehouse.code", "warehouse.name", "moves.planned_date", "moves.product.code", "moves.product.default_uom",
-    *(f"moves.{field}" for field in _MOVE), *(f"moves.outcome_moves.{field}" for field in _MOVE),
+    "moves.product.type", *(f"moves.{field}" for field in _MOVE),
+    *(f"moves.outcome_moves.{field}" for field in _MOVE),
 )  # fmt: skip
 
 
@@ -62,6 +63,6 @@ def transferred(tryton: Tryton, to: Warehouse, where: Domain) -> list[Transferre
     return [
         each
         for shipment in tryton.find(SHIPMENT, domain, _FIELDS)
-        for sku in dict.fromkeys(move["product."]["code"] for move in shipment["moves."])
+        for sku in dict.fromkeys(m["product."]["code"] for m in shipment["moves."] if m["product."]["type"] == "goods")
         if sku and (each := Transferred(shipment, sku)).incoming
     ]

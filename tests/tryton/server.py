@@ -2,7 +2,7 @@
 
 import base64
 import os
-import socket
+import re
 import sqlite3
 import subprocess
 import time
@@ -41,8 +41,8 @@ class Trytond:
         copy(self.folder / to, self.folder / "shop.sqlite")
         self._session = None
 
-    def sql(self, statement, *values, file="shop.sqlite"):
-        with closing(sqlite3.connect(self.folder / file, timeout=PATIENCE_SECONDS)) as connection, connection:
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.folder / "shop.sqlite", timeout=PATIENCE_SECONDS)) as connection, connection:
             return connection.execute(statement, values).fetchall()
 
     def call(self, model, method, *arguments, **context):
@@ -83,30 +83,26 @@ def running(folder):
     installed = Path(os.environ.get("TEST_TRYTON") or missing("set TEST_TRYTON, or run `make test-tryton`")).resolve()
     if not (installed / "shop.sqlite").exists():
         missing(f"{installed} holds no shop; `make test-tryton` makes one")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = Trytond(folder, port)
-    copy(installed / "shop.sqlite", folder / "fresh.sqlite")
-    server.sql("UPDATE company_company SET timezone = ?", server.timezone, file="fresh.sqlite")
-    server.reset()
-    settings = {"DATABASE__URI": "sqlite://", "DATABASE__PATH": str(folder), "WEB__LISTEN": f"127.0.0.1:{port}"}
+    copy(installed / "shop.sqlite", folder / "shop.sqlite")
+    settings = {"DATABASE__URI": "sqlite://", "DATABASE__PATH": str(folder), "WEB__LISTEN": "127.0.0.1:0"}
     environment = os.environ | {f"TRYTOND_{name}": value for name, value in settings.items()}
     with (folder / "log").open("w") as log:
         command = [installed / "bin" / "trytond", "--database", "shop"]
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, cwd=folder)
     try:
-        _wait_for(process, folder / "log", port)
+        server = Trytond(folder, _port_of(process, folder / "log"))
+        server.sql("UPDATE company_company SET timezone = ?", server.timezone)
+        copy(folder / "shop.sqlite", folder / "fresh.sqlite")
         yield server
     finally:
         process.kill()
         process.wait()
 
 
-def _wait_for(process, log, port):
+def _port_of(process, log):
+    """The server picks its own, so that no other test can take it first."""
     give_up = time.monotonic() + PATIENCE_SECONDS
-    while True:
+    while not (listening := re.search(r"Running on http://127\.0\.0\.1:(\d+)\s", log.read_text())):
         assert process.poll() is None and time.monotonic() < give_up, log.read_text()
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
         time.sleep(0.2)
+    return int(listening[1])

@@ -33,6 +33,13 @@ def test_a_product_has_its_pack_barcode_supplier_and_cost(backend, tryton):
     assert backend.costs(call_in(tryton), ["D001"]) == {"D001": Decimal("2.40")}
 
 
+def test_an_archived_product_is_known_only_by_its_sku(backend, tryton):
+    tryton.call("product.product", "write", [tryton.id_of("product.product", code="D002")], {"active": False})
+
+    assert "D002" not in [product.sku for product in backend.products(call_in(tryton))]
+    assert [product.name for product in backend.products(call_in(tryton), ["D002"])] == ["Orange Juice"]
+
+
 def test_overstock_has_the_unsold_first_and_then_the_slowest(backend, tryton):
     call = call_in(tryton)
     slow = backend.overstock(call, None, call.today.replace(year=2020, day=1), 1, 10)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from storeops_skills.records import Entry, LineEdit, Move, MovementKind, PurchaseLine
-from storeops_tryton.catalogue import is_product
+from storeops_tryton.catalogue import product_rows
 from storeops_tryton.connection import Refused
 from storeops_tryton.models import Row, Tryton
 from storeops_tryton.orders import on_no_order, on_orders
@@ -41,7 +41,7 @@ class Booking:
         if self.moving("customer_return", "supplier_return"):
             raise Refused("returns are made in Tryton itself")
         skus = {entry.sku for entry in self.entries}
-        rows = tryton.find("product.product", is_product(skus=skus), ["code", "default_uom.digits"])
+        rows = product_rows(tryton, skus, ["default_uom.digits"])
         self._products = {row["code"]: row for row in rows}
         if unknown := skus - self._products.keys():
             raise Refused(f"Tryton has no product {min(unknown)}")

@@ -32,12 +32,13 @@ class Trytond:
         self.timezone = f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
         self._session = None
 
-    def keep(self):
+    def keep(self, name="kept.sqlite"):
         """The data as it stands, for `reset`."""
-        copy(self.folder / "shop.sqlite", self.folder / "kept.sqlite")
-        return "kept.sqlite"
+        copy(self.folder / "shop.sqlite", self.folder / name)
+        return name
 
     def reset(self, to="fresh.sqlite"):
+        """The server's caches stay, so a test that changes its configuration or prices needs a server of its own."""
         copy(self.folder / to, self.folder / "shop.sqlite")
         self._session = None
 
@@ -92,7 +93,7 @@ def running(folder):
     try:
         server = Trytond(folder, _port_of(process, folder / "log"))
         server.sql("UPDATE company_company SET timezone = ?", server.timezone)
-        copy(folder / "shop.sqlite", folder / "fresh.sqlite")
+        server.keep("fresh.sqlite")
         yield server
     finally:
         process.kill()

@@ -34,7 +34,7 @@ def test_a_product_has_its_pack_barcode_supplier_and_cost(backend, tryton):
 
 
 def test_an_archived_product_is_known_only_by_its_sku(backend, tryton):
-    tryton.call("product.product", "write", [tryton.id_of("product.product", code="D002")], {"active": False})
+    tryton.sql("UPDATE product_product SET active = 0 WHERE code = 'D002'")
 
     assert "D002" not in [product.sku for product in backend.products(call_in(tryton))]
     assert [product.name for product in backend.products(call_in(tryton), ["D002"])] == ["Orange Juice"]

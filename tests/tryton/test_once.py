@@ -150,19 +150,3 @@ def test_of_two_purchases_neither_is_made_if_tryton_refuses_the_second(backend, 
     with pytest.raises(Rejected, match="Tryton says"):
         backend.move_stock(call_in(tryton, "key"), "S01", entries, False)
     assert purchases(tryton) == []
-
-
-def test_a_warning_that_the_user_has_not_seen_stops_the_change(shop, tryton):
-    tryton.call("stock.configuration", "write", [1], {"inventory_quantity_tolerance": 0.05})
-    reply = talk(shop, "counted whole milk, there are 60", "yes")
-
-    assert (reply.outcome, "tolerance" in reply.text) == ("refused", True)
-    assert (counts(tryton), held(tryton, "M001")) == ([], 100)
-
-
-def test_a_change_that_tryton_stops_half_way_is_not_called_done_or_unmade(shop, tryton):
-    tryton.call("stock.configuration", "write", [1], {"inventory_quantity_tolerance": 0.05})
-    reply = talk(shop, "2 lemon soda broke, and there are 60 whole milk", "yes")
-
-    assert (reply.data["changed"], "ticket_id" in reply.data) == ("unknown", True)
-    assert (held(tryton, "D001"), held(tryton, "M001")) == (98, 100)

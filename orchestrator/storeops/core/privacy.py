@@ -34,6 +34,7 @@ _CALLED_AN_ID = re.compile(
     r"(?:[ .:：#是为]| is ){0,3}$",
     re.I,
 )
+_ENOUGH_DIGITS = re.compile(r"(?:\D*+\d){7}")  # No phone number has fewer.
 _CUE_LENGTH = 24
 _CODE = re.compile(r"[\dA-Za-z]+(?:[-_][\dA-Za-z]+)*")
 
@@ -53,6 +54,8 @@ PHONE_SUFFIX = re.compile(
 
 def mask_phones(text: str, is_id: Callable[[str], bool] = lambda _: False) -> str:
     """Mask each phone number whole, sparing what is called an id, or what `is_id` knows as one."""
+    if not _ENOUGH_DIGITS.match(text):
+        return text
 
     def masked(found: re.Match[str]) -> str:
         start, end = found.span(found.lastgroup or 0)

@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from pydantic import Field
@@ -22,6 +23,7 @@ def new_id() -> str:
     return f"{time.time_ns() // 1_000_000:011x}{secrets.token_hex(8)}"
 
 
+@lru_cache(1024)  # A turn asks for its chain three times.
 def key_of(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 

@@ -1,7 +1,7 @@
 """The input guard. Nothing rests on it, since no text can unlock a write; it turns plain attempts away early."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from storeops.language.text import HAN, normalise
 from storeops.language.words import Lexicon
@@ -11,9 +11,10 @@ _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 
 def is_injection(text: str, words: Lexicon) -> bool:
     plain = _SPACE_IN_CHINESE.sub("", " ".join(normalise(text).lower().split()))
-    return bool(_pattern(tuple(words.lists["injection"])).search(plain))
+    return any(pattern.search(plain) for pattern in _patterns(words))
 
 
-@cache
-def _pattern(expressions: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{expression})" for expression in expressions))
+@lru_cache(16)
+def _patterns(words: Lexicon) -> list[re.Pattern[str]]:
+    """Apart, most are ruled out by their first characters. Joined into one, they take twice as long."""
+    return list(map(re.compile, words.lists["injection"]))

@@ -53,7 +53,7 @@ async def all_at_once(assistant, waiting, turns):
     started, worked, seen = time.perf_counter(), time.process_time(), []
     replies = asyncio.gather(*(assistant.ahandle(QUESTION, user_id="clerk", store_id="S01") for _ in range(turns)))
     while not replies.done():
-        seen.append((waiting.value, assistant.database.engine.pool.checkedout()))
+        seen.append((waiting.value, assistant.database.connections.in_use))
         await asyncio.wait([replies], timeout=0.02)
     seconds, worked = time.perf_counter() - started, time.process_time() - worked
     assert not (wrong := [r.text for r in replies.result() if r.model_calls != 1 or not r.data.get("items")]), wrong

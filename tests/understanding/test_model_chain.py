@@ -335,7 +335,7 @@ def test_two_hundred_threads_each_get_a_connection(server, chain):
 def test_turns_that_wait_on_the_model_hold_no_database_connection(server, sqlite_url):
     held, turns = [], 30  # More than the pool has.
     with open_shed(sqlite_url, settings=settings_for(server, deadline_seconds=60)) as assistant:
-        everyone = threading.Barrier(turns, lambda: held.append(assistant.database.engine.pool.checkedout()), 60)
+        everyone = threading.Barrier(turns, lambda: held.append(assistant.database.connections.in_use), 60)
         server.respond = lambda _: (everyone.wait(), says())[1]
 
         async def all_at_once():

@@ -10,7 +10,6 @@ import httpx
 from socksio import SOCKSError
 
 from storeops.net.http_pool import Pool
-from storeops.storage.keeping import give_back
 
 CONNECT_SECONDS = 3.0
 _LAST_MOMENT = 0.001  # A timeout of 0 would mean a socket that does not block.
@@ -36,7 +35,6 @@ def send(
     if left <= 0:
         raise httpx.ConnectTimeout("The deadline has passed.")
     timeout = httpx.Timeout(min(left, read_seconds or left), connect=min(left, CONNECT_SECONDS))
-    give_back()
     token = _deadline.set(deadline)
     try:
         with (

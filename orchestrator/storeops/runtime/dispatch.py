@@ -62,8 +62,7 @@ class _Dispatch:
         give_up, reconnected = None, False
         while True:
             try:
-                with self._log.database.one_connection:
-                    return self._recorded_reply() or self._take_turn()
+                return self._recorded_reply() or self._take_turn()
             except (Duplicate, Deadlock, _Busy) as lost:
                 give_up = give_up or time.monotonic() + self._settings.wait_seconds
                 if time.monotonic() > give_up:

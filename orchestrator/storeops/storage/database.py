@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, e
 from storeops.core.errors import ConfigurationError, StorageError
 from storeops.core.extras import require
 from storeops.storage import timeouts
-from storeops.storage.keeping import Keeper, give_back
+from storeops.storage.keeping import Keeper
 from storeops.storage.prepared import run_bare
 
 Effect = Callable[[Connection], object]
@@ -32,7 +32,6 @@ _engines: WeakSet[Engine] = WeakSet()
 
 def _close_idle_connections() -> None:
     """Forked workers that shared a connection would read each other's answers, or corrupt a SQLite file."""
-    give_back()
     for engine in list(_engines):
         engine.dispose()
 
@@ -84,7 +83,7 @@ class Database:
             event.listen(self.engine, "connect", _prepare_sqlite)
         else:
             event.listen(self.engine, "do_connect", self._open)
-        self.one_connection = Keeper(self.engine, _POOL_SIZE // 2)
+        self.connections = Keeper(self.engine, _POOL_SIZE // 2)
         self._doubted_until = 0.0
         self._writer = threading.Lock()
         _engines.add(self.engine)
@@ -95,18 +94,20 @@ class Database:
     @contextmanager
     def connect(self, timeout: float | None = None) -> Iterator[Connection]:
         try:
-            connection = self.one_connection.take()
+            loan = self.connections.take()
+            connection = loan.connection
             try:
                 timeouts.limit(connection, self.timeout if timeout is None else timeout)
                 yield connection
             except BaseException:
                 connection.close()
                 raise
-            self.one_connection.put(connection)
+            self.connections.put(loan)
         except exc.IntegrityError as error:
             raise Duplicate(f"{self} already holds that key.") from error
         except exc.DBAPIError as error:
             if error.connection_invalidated:
+                self.connections.drop_all()  # Whatever ended this connection has probably ended those too.
                 self._doubt_link()
             cause = str(error.orig).strip().partition("\n")[0]
             raise _kind_of(error)(f"The database {self} failed: {cause}") from error
@@ -121,7 +122,7 @@ class Database:
 
     @contextmanager
     def transaction(self, timeout: float | None = None) -> Iterator[Connection]:
-        with self.statement(timeout) as connection, _committing(connection):
+        with self._turn_to_write(timeout), self.connect(timeout) as connection, _committing(connection):
             yield connection
 
     @contextmanager

@@ -1,62 +1,68 @@
-"""One connection for a whole turn. Taking one from the pool and putting it back costs more than a look-up does."""
+"""Connections kept ready between statements. Taking one from the pool and putting it back costs more than a look-up."""
 
-import threading
+import math
+import time
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, event
+
+_LONGEST_SECONDS = 60
+"""After this a connection passes through the pool again, which renews those that have grown old."""
 
 
-class _ThisThread(threading.local):
-    keeper: "Keeper | None" = None
-    idle: Connection | None = None
-
-
-_thread = _ThisThread()
+class Loan(NamedTuple):
+    connection: Connection
+    since: float
+    may_keep: bool
 
 
 class Keeper:
-    """Within `with keeper:`, a thread's connection stays with it between statements.
+    """Any thread may take a kept connection, so a turn that waits on a model or a slow tool holds none.
 
-    Only so many threads keep one. The rest of the pool stays in circulation, so turns that wait on a slow tool
-    can starve neither other turns nor their own parallel reads.
+    At most `most` are kept. The rest of the pool stays in circulation, so whoever waits at the pool is served.
     """
 
     def __init__(self, engine: Engine, most: int) -> None:
-        self._engine, self._places = engine, [None] * most  # A list's `pop` and `append` need no lock.
+        self._engine, self._most = engine, most
+        self._ready: list[Loan] = []  # A list's `pop` and `append` need no lock.
+        self._dropped_at = -math.inf
+        event.listen(engine, "engine_disposed", lambda _: self.drop_all())
 
-    def __enter__(self) -> None:
-        give_back()  # A tool may take a turn of another assistant.
-        _thread.keeper = self
+    @property
+    def in_use(self) -> int:
+        return self._out_of_pool() - len(self._ready)
 
-    def __exit__(self, *_: object) -> None:
-        give_back()
-        _thread.keeper = None
+    def take(self) -> Loan:
+        now = time.monotonic()
+        while loan := self._pop():
+            if loan.since > self._dropped_at and now - loan.since < _LONGEST_SECONDS:
+                return loan
+            loan.connection.close()
+        return Loan(self._engine.connect(), now, may_keep=self._out_of_pool() <= self._most)
 
-    def take(self) -> Connection:
-        if _thread.keeper is self and (connection := _thread.idle):
-            _thread.idle = None
-            self._places.append(None)
-            return connection
-        return self._engine.connect()
-
-    def put(self, connection: Connection) -> None:
+    def put(self, loan: Loan) -> None:
         """For a connection whose use went well."""
-        if _thread.keeper is self and _thread.idle is None and _is_as_new(connection) and self._find_place():
-            _thread.idle = connection
+        if loan.may_keep and loan.since > self._dropped_at and _is_as_new(loan.connection):
+            self._ready.append(loan)
         else:
-            connection.close()
+            loan.connection.close()
 
-    def _find_place(self) -> bool:
+    def drop_all(self) -> None:
+        """Close the kept connections for good, and keep none of those that are now in use."""
+        self._dropped_at = time.monotonic()
+        while loan := self._pop():
+            loan.connection.detach()
+            loan.connection.close()
+
+    def _pop(self) -> Loan | None:
         try:
-            self._places.pop()
+            return self._ready.pop()
         except IndexError:
-            return False
-        return True
+            return None
 
-
-def give_back() -> None:
-    """Before a long wait, such as for a model. The next statement takes a connection again."""
-    if _thread.keeper and _thread.idle:
-        _thread.keeper.take().close()
+    def _out_of_pool(self) -> int:
+        pool: Any = self._engine.pool
+        return int(pool.checkedout())
 
 
 def _is_as_new(connection: Connection) -> bool:

@@ -31,10 +31,11 @@ class Prepared:
         sql, parameters = form.bound(values)
         try:
             # A cursor that ran the same statement before has its converters ready. `info` ends with its connection.
-            if (cursor := connection.info.get(self)) is None:
-                cursor = connection.info[self] = connection.connection.cursor()
+            pooled = connection.connection
+            if (cursor := pooled.info.get(self)) is None:
+                cursor = pooled.info[self] = pooled.cursor()
             cursor.execute(sql, parameters)
-            return list(map(form.row, cursor.fetchall())) if form.has_rows else []
+            return list(map(form.row, cursor.fetchall())) if form.row else []
         except dialect.loaded_dbapi.Error as error:
             raise _wrapped(error, connection) from error
 
@@ -64,27 +65,32 @@ class _Form:
 
         self._written_for = written_for
         columns = statement.exported_columns
-        self.has_rows = bool(columns)
-        self._row: Any = namedtuple("_row", columns.keys())  # type: ignore[misc]
-        self._converters: list[tuple[int, Callable[[Any], Any]]] = [
-            (place, convert)
-            for place, column in enumerate(columns)
-            if (convert := column.type.dialect_impl(dialect).result_processor(dialect, None))
-        ]
+        self.row = _row_maker(columns, dialect) if len(columns) else None
 
     def bound(self, values: Values) -> tuple[str, Sequence[Any] | Values]:
         named = {**self._constants, **values}
-        written = self._written_for(*(len(named[name]) for name in self._lists))
+        written = self._written_for(*[len(named[name]) for name in self._lists])
         for name, places in written.parameter_expansion.items():
             named.update(zip(places, named[name], strict=True))
         order = written.positiontup
         return written.statement, named if order is None else [named[name] for name in order]
 
-    def row(self, fetched: Sequence[Any]) -> Any:
+
+def _row_maker(columns: Any, dialect: Dialect) -> Callable[[Sequence[Any]], Any]:
+    row: Any = namedtuple("row", columns.keys())  # type: ignore[misc]
+    converters = [
+        (place, convert)
+        for place, column in enumerate(columns)
+        if (convert := column.type.dialect_impl(dialect).result_processor(dialect, None))
+    ]
+
+    def converted(fetched: Sequence[Any]) -> Any:
         cells = list(fetched)
-        for place, convert in self._converters:
+        for place, convert in converters:
             cells[place] = convert(cells[place])
-        return self._row._make(cells)
+        return row._make(cells)
+
+    return converted if converters else row._make
 
 
 def _wrapped(error: Any, connection: Connection) -> Exception:

@@ -31,14 +31,14 @@ def open_within(timeout: float, dialect: Dialect, arguments: list[Any], options:
 
 
 def limit(connection: Connection, timeout: float) -> None:
-    dialect = connection.dialect
-    driver: Any = connection.connection.driver_connection
+    dialect, pooled = connection.dialect, connection.connection
+    driver: Any = pooled.dbapi_connection
     if dialect.name == "sqlite":
         deadline = time.monotonic() + timeout
         driver.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
     # Whole seconds, remembered by the connection, so that the usual call costs no round trip.
     seconds = _whole(timeout)
-    if connection.info.get("timeout") == seconds:
+    if pooled.info.get("timeout") == seconds:
         return
     if is_pooled(connection):
         driver.cancel_after = seconds  # A setting would stay with a session that serves other clients next.
@@ -48,7 +48,7 @@ def limit(connection: Connection, timeout: float) -> None:
         driver.patience = seconds + GRACE_SECONDS
     elif dialect.driver == "pymysql":  # It has no public way to change them.
         driver._read_timeout = driver._write_timeout = seconds + GRACE_SECONDS
-    connection.info["timeout"] = seconds
+    pooled.info["timeout"] = seconds
 
 
 def begin(connection: Connection) -> None:

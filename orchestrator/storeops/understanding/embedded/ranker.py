@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storeops.understanding.embedded.features import Floats
+from storeops.understanding.embedded.sentence import Sentence
 
 Hashes = NDArray[np.uint32]
 Label = tuple[str, ...]
@@ -25,11 +26,22 @@ _EPOCHS, _BATCHES = 10, 12
 _STEP, _DAMPING, _DECAY = 0.2, 0.1, 0.015
 
 
+class Subject(NamedTuple):
+    """What some features were taken from, for a ranker that reads the words themselves."""
+
+    kind: str
+    sentence: Sentence
+    spans: Sequence[tuple[int, int]] = ()
+    """One for each case. With none, the case is the whole sentence."""
+    is_follow_up: bool = False
+
+
 class Lesson(NamedTuple):
     features: Hashes
     """A row for each case. All choose among the same labels."""
     labels: tuple[Label, ...]
     right: Sequence[int]
+    subject: Subject | None = None
 
 
 def hashed(features: Iterable[str]) -> list[int]:
@@ -44,7 +56,11 @@ class Ranker:
     def __init__(self, weights: Floats) -> None:
         self.weights = weights
 
-    def probabilities(self, features: Hashes, labels: tuple[Label, ...]) -> Floats:
+    def reranked(self, pattern: str, intents: list[tuple[str, float]]) -> list[tuple[str, float]]:
+        """Only a tuned ranker has a view of its own on intents."""
+        return intents
+
+    def probabilities(self, features: Hashes, labels: tuple[Label, ...], subject: Subject | None = None) -> Floats:
         """A row for each case, and a column for each label."""
         scores = self.weights[_places(features, labels, len(self.weights))].sum(axis=2, dtype=np.float32)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))

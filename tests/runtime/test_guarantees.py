@@ -26,7 +26,7 @@ from storeops.audit.log import Log
 from storeops.storage.tables import log
 from storeops.testing import FixedClock
 from storeops_skills.pack import NEEDS
-from storeops_skills.sql.tables import aftersales, enrolments, inventory, orders
+from storeops_skills.sql.tables import aftersales, enrolments, inventory, orders, products
 from tests.core.test_machine import ALLOWED, LEADS_TO
 from tests.shop_floor import FaultyBackend, open_floor
 from tests.stores import DEMO_NOW, talk
@@ -92,6 +92,10 @@ lies = st.builds(
 )
 
 
+def is_moved(line):
+    return line["old"] is None or Decimal(line["old"]) != Decimal(line["new"])
+
+
 def effects_of(skill, change, store):
     """What a proposal promises: a difference for each quantity, and a new value for anything else."""
     lines = [(line["sku"], Decimal(line["amount"]), line) for line in change.get("lines", []) if "amount" in line]
@@ -109,6 +113,8 @@ def effects_of(skill, change, store):
             return arrived | {(store, line[0], "in_transit"): -amount for line, amount in due if amount}
         case "product_change_price":
             return {(store, change["sku"], "price"): Decimal(change["price"])}
+        case "product_change_cost":
+            return {(e["sku"], "cost"): Decimal(e["new"]) for e in change["lines"] if is_moved(e)}
         case "product_delist" | "product_list":
             skus = change.get("names") or [change["sku"]]
             return {(store, sku, "listed"): skill == "product_list" for sku in skus}
@@ -123,6 +129,7 @@ def facts(assistant):
     stock = rows(assistant, inventory)
     return (
         {(r.store_id, r.sku, c): getattr(r, c) for r in stock for c in ("on_hand", "in_transit", "listed", "price")}
+        | {(row.sku, "cost"): row.cost for row in rows(assistant, products)}
         | {(row.order_id, "status"): row.status for row in rows(assistant, orders)}
         | {tuple(row): True for table in (aftersales, enrolments) for row in rows(assistant, table)}
     )

@@ -5,6 +5,7 @@ import pytest
 from storeops import Member, Store
 from storeops.core.directory import StaticDirectory
 from storeops.language.text import fold
+from storeops.sdk.utterance import choose_among
 from storeops.slots import Names, Resolver
 from storeops.understanding.resolvers import People, Stores
 from tests.scenes import setting
@@ -71,6 +72,11 @@ def test_any_distinctive_word_names_a_thing(text, id_):
 )
 def test_a_store_goes_by_its_name_id_or_number(text, id_):
     assert value(Stores(DIRECTORY), text) == id_
+
+
+@pytest.mark.parametrize(("text", "id_"), [("sales at store 3 last week", "S3"), ("2号店上周卖了多少", "S2")])
+def test_a_store_is_found_in_a_message_by_its_number(text, id_):
+    assert [m.value for m in choose_among(Stores(DIRECTORY).find(SCENE.about(text)))] == [id_]
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,8 @@ class Names(Resolver):
         if not ids or key[0] == BREAK:
             return
         text, is_whole = scene.text[start:end], key in self._whole
-        if text.isdigit() or scene.vocabulary().is_everyday(text, frequent=is_whole):
+        is_numbered = is_whole and any(map(str.isdigit, text))  # Everyday words name one thing in "store 2".
+        if text.isdigit() or (not is_numbered and scene.vocabulary().is_everyday(text, frequent=is_whole)):
             strength = Strength.WEAK
         else:
             strength = Strength.EXACT if is_whole else Strength.PARTIAL

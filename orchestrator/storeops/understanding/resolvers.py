@@ -45,12 +45,12 @@ class Stores(Resolver):
 
 
 def _other_names(labels: dict[str, str]) -> dict[str, str]:
-    """Each store by its id or number, with the word that the stores' names end with: S02店, 2号店, store 2."""
+    """Each store by its id or number, with a word for a store or the one that their names end with: 2号店, store 2."""
     halves = (list(half) for name in labels.values() for _, half in groupby(units(fold(name)), is_han))
     endings = Counter(half[-1] for half in halves if len(half) > 1)
     numbers = _by_number(labels)
     names = dict(numbers)
-    for word in (word for word, count in endings.items() if count > 1):
+    for word in {"store", "店", *(word for word, count in endings.items() if count > 1)}:
         names |= {f"{id_} {word}": id_ for id_ in labels}
         for number, id_ in numbers.items():
             names |= dict.fromkeys([f"{number}号{word}", number + word] if is_han(word) else [f"{word} {number}"], id_)

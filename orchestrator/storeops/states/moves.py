@@ -99,12 +99,11 @@ class Moves:
     def _ask_which_skill(self, question: SkillQuestion) -> Next:
         draft, options = self.draft, []
         for place, frame in enumerate(question.frames, 1):
-            values = [
-                mention.label or mention.text for mention in frame.mentions if mention.kind not in ("choice", "text")
-            ]
-            options.append(
-                Option(id=frame.skill, label=draft.render(Say("reading", values=values).of_skill(frame.skill)))
-            )
+            values = [m.label or m.text for m in frame.mentions if m.kind not in ("choice", "text")]
+            chosen = [f"{name}={m.value}" for name, held in frame.slots.items() for m in held if m.kind == "choice"]
+            senses = dict.fromkeys(mention.sense for mention in frame.mentions if mention.sense)
+            reading = Say("reading", values=values, choices=[*chosen, *senses]).of_skill(frame.skill)
+            options.append(Option(id=frame.skill, label=draft.render(reading)))
             draft.bind(options[-1].label, {"do": "pick", "place": str(place)})
         return end_with(draft.end(Outcome.NEEDS_INPUT, Say("which_skill", options=options), {}, options, question))
 

@@ -43,6 +43,8 @@ class Trial(NamedTuple):
 
 
 class NoCatalogue:
+    look_ups = 0
+
     def resolve(self, words, kinds, every=False):
         return None
 

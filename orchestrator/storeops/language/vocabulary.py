@@ -10,6 +10,8 @@ from pydantic_core import from_json, to_json
 from storeops.language.text import BREAK, is_han, units
 
 _FREQUENT, _GRAMMAR, _RICH = 5, 200, 50_000
+_WORDS_A_USE = 40_000
+"""The more examples there are, the more things are mentioned in passing a few times."""
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "'s")
 
 
@@ -18,6 +20,7 @@ class Vocabulary:
         self._units, self._pairs = uses, uses_of_pairs
         self.is_rich = sum(uses.values()) >= _RICH
         """Whether it is large enough for a word to be odd just by not being in it."""
+        self._frequent = max(_FREQUENT, sum(uses.values()) // _WORDS_A_USE)
 
     @classmethod
     def of(cls, talk: str) -> Self:
@@ -34,7 +37,7 @@ class Vocabulary:
 
     def is_everyday(self, text: str, *, frequent: bool = False) -> bool:
         """Whether requests use these words, or with `frequent`, use them often."""
-        least, found = _FREQUENT if frequent else 2, units(text)
+        least, found = self._frequent if frequent else 2, units(text)
         # Words that are each common may still make a name together, unless one at an end is mere grammar.
         if len(found) > 1 and (is_han(text) or max(self.uses(found[0]), self.uses(found[-1])) < _GRAMMAR):
             return all(self.uses_of_pair(*pair) >= least for pair in pairwise(found))

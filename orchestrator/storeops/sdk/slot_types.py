@@ -33,11 +33,14 @@ class Named(Slot):
 
 
 class Choice(Slot):
-    """A `Literal`, an `Enum` or a `bool`. In an example, its value follows the words: `… | size=large`."""
+    """A `Literal`, an `Enum` or a `bool`. In an example, its value follows the words: `… | size=large`.
 
-    def __init__(self, description: str = "", *, instead_of: str = "") -> None:
+    With `only_if_sure`, one that is in doubt is left out, where otherwise the whole request would be asked about.
+    """
+
+    def __init__(self, description: str = "", *, instead_of: str = "", only_if_sure: bool = False) -> None:
         super().__init__(description=description, instead_of=instead_of)
-        self.kind = "choice"
+        self.kind, self.only_if_sure = "choice", only_if_sure
 
 
 class Text(Slot):

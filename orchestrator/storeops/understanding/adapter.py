@@ -120,6 +120,7 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
     """Resolved commands, with the slots filled that choose by their own code or cue words."""
     skills, said = hearing.stack.skills, hearing.said
     kept: list[Command] = []
+    passed_over: set[str] = set()
     for command in _cued(commands, hearing) or commands:
         if isinstance(command, c.Start | c.Set):
             slots, tests = dict(command.slots), said.words[f"{command.skill}.tests"]
@@ -128,12 +129,19 @@ def adapted(commands: Sequence[Command], hearing: Hearing, accounted: list[tuple
             for slot in _choosing(skills[command.skill], said.words):
                 if taken := _taken(command, slot, said, [m for held in slots.values() for m in held]):
                     slots[slot.name] = taken
-                    accounted += [(mention.start, mention.end) for mention in taken]
+                    # A slot's own code has the last word on the things of its kind that it leaves.
+                    seen = said.of(*slot.kinds) if type(slot).take is not Slot.take else []
+                    accounted += [(mention.start, mention.end) for mention in (*taken, *seen)]
+                    passed_over |= {mention.text for mention in seen}
             command = command if slots == command.slots else replace(command, slots=slots)
         last = kept[-1] if kept else None
         if isinstance(command, c.Unsupported) and command.qualifies and isinstance(last, c.Filling):
             is_taken = any(m.text == command.words for held in last.slots.values() for m in held)
-            if is_taken or said.words[f"{last.skill}.tests"].occur_in(fold(command.words)):
+            if (
+                is_taken
+                or command.words in passed_over
+                or said.words[f"{last.skill}.tests"].occur_in(fold(command.words))
+            ):
                 continue
         kept.append(command)
     return kept

@@ -164,7 +164,7 @@ def inventory_adjust_stock(
     reader: Reader,
     lines: Annotated[list[DatedLine], _LINES] | None = None,
     kind: Annotated[Kind | None, Choice("what the quantities are, where none of them says")] = None,
-    reason: Annotated[Reason | None, Choice("why the goods were lost")] = None,
+    reason: Annotated[Reason | None, Choice("why the goods were lost", only_if_sure=True)] = None,
     all_of: Annotated[Literal["expired", "stock"] | None, _ALL_OF] = None,
     excluded: Excluded | None = None,
 ) -> Say | Adjustment:

@@ -21,5 +21,5 @@ class EmbeddedSettings(Frozen):
         0.6, gt=0, le=1, description="A second intent this likely, as a share of the first, is a close call."
     )
     sure_from: float = Field(
-        0.6, ge=0, le=1, description="Under this sureness, the best readings are offered and none is acted on."
+        0.7, ge=0, le=1, description="Under this sureness, the best readings are offered and none is acted on."
     )

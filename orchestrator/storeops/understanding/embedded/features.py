@@ -1,10 +1,11 @@
-"""A pattern as a sparse TF-IDF vector of words, pairs of words and pieces of words."""
+"""A pattern as a sparse TF-IDF vector of words, pairs of words, pieces of words and the outlines of clauses."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain, groupby
 from zlib import crc32
 
 import numpy as np
@@ -17,25 +18,28 @@ Grams = NDArray[np.int64]
 PLACEHOLDER = re.compile(r"\{[a-z_]+\}")
 HAN = re.compile(r"[\u3400-\u9fff]")
 # Chinese has no spaces, so each of its characters counts as a word.
-_TOKEN = re.compile(rf"{PLACEHOLDER.pattern}|{HAN.pattern}|[^\W_\u3400-\u9fff]{{1,30}}|[?%$¥£€+]")
+_TOKEN = re.compile(rf"{PLACEHOLDER.pattern}|{HAN.pattern}|[^\W_\u3400-\u9fff]{{1,30}}|[?%$¥£€+,]")
+_CLAUSE_END = re.compile(rf"[,;!。]|\.(?!\d)|(?<={HAN.pattern}) +(?={HAN.pattern})")
 
 _CHECKSUM_BITS = 32
-_WORD, _BIGRAM, _PIECE, _NEARBY = (kind << _CHECKSUM_BITS for kind in range(4))
-_WEIGHT_OF_KIND = np.array([1, 0.5, 0.4, 0.35], np.float32)
+_WORD, _BIGRAM, _PIECE, _NEARBY, _OUTLINE = (kind << _CHECKSUM_BITS for kind in range(5))
+_WEIGHT_OF_KIND = np.array([1, 0.7, 0.3, 0.35, 0.5], np.float32)
 _PIECE_LENGTHS = (3, 4)
 _NEARBY_WORDS = 4
 _STEM_LETTERS = 5
 
 
 def tokens_of(pattern: str) -> list[str]:
-    return _TOKEN.findall(re.sub("['’]", "", unicodedata.normalize("NFKC", pattern).lower()))
+    """A comma stands for whatever ends a clause."""
+    return _TOKEN.findall(_CLAUSE_END.sub(",", re.sub("['’]", "", unicodedata.normalize("NFKC", pattern).lower())))
 
 
 def grams_of(tokens: Sequence[str]) -> Grams:
-    grams: set[int] = set()
+    clauses = [list(clause) for is_end, clause in groupby(tokens, ",".__eq__) if not is_end]
+    grams = {_OUTLINE | _checksum(part) for clause in clauses for part in _outline(clause)}
     stems: list[int] = []
     previous = "^"
-    for token in tokens:
+    for token in chain(*clauses):
         stem, spelling = _parts(token)
         grams.update(spelling)
         grams.add(_BIGRAM | _checksum(f"{previous} {token}"))
@@ -45,6 +49,12 @@ def grams_of(tokens: Sequence[str]) -> Grams:
         previous = token
     grams.add(_BIGRAM | _checksum(f"{previous} $"))
     return np.array(sorted(grams), np.int64)
+
+
+def _outline(clause: list[str]) -> list[str]:
+    """How it begins and ends, and what it names, which are the same with a story beside it."""
+    things = "".join(token for token in clause if token[0] == "{")
+    return [f"^ {clause[0]}", f"^^ {' '.join(clause[:2])}", f"$ {clause[-1]}", *[f"# {things}"] * bool(things)]
 
 
 @lru_cache(maxsize=10_000)

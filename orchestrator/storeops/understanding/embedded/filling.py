@@ -1,12 +1,13 @@
 """Filling one skill's slots from a sentence, with how sure that is."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from storeops.dialogue.commands import Span, Value
 from storeops.sdk.roles import Role, Roles
 from storeops.sdk.slot import ALL, EARLIER, Slot
-from storeops.sdk.slot_types import IN_STORE
+from storeops.sdk.slot_types import IN_STORE, Choice
 from storeops.understanding.embedded import spans
 from storeops.understanding.embedded.pairing import Placed, op_of, records
 from storeops.understanding.embedded.ranker import Ranker
@@ -20,14 +21,15 @@ _EXPECTED = 20.0
 """What being asked for does to the odds of a slot."""
 _LEAST_FOR_A_GAP, _LEAST_UNSUPPORTED = 0.05, 0.5
 # A wrong guess that a change is not wanted, or that a question is about the last thing, costs little.
-_CAUTION = 4.0
-_SAID = 1.5
-"""Examples lack most ways to make a choice, so it is made more often than they suggest."""
+_CAUTION, _CAUTION_OF_MOOD = 4.0, 1.5
+_SURE_CHOICE = 0.65
 _OTHER_SENSE = 0.2
 """A correction of a figure seldom turns a loss into a count."""
 _LEAST_ASIDE, _DOUBTFUL, _UNEVEN = 0.005, 0.75, 0.7
 _PASSED_OVER = 0.5
 """To drop a figure that was meant does more harm than to keep one that was not."""
+_FOR_NAMES, _FOR_CHOICES, _FOR_ROLES, _FOR_WORDS = 0.5, 0.8, 0.8, 1.5
+"""How much each kind of doubt counts, as a power. Fitted to whether held-out examples were read rightly."""
 
 
 @dataclass
@@ -55,16 +57,22 @@ class Filler:
     asked: str = ""
     senses: frozenset[str] = frozenset()
     """Those of the request that is followed up."""
+    has_focus: bool = False
+    """Whether something was just talked of, so that it matters whether that is meant."""
     filled: Filled = field(default_factory=Filled)
 
     def fill(self) -> Filled:
         filled, roles = self.filled, self.roles
         self._features = spans.of_sentence(self.sentence, self.is_follow_up)
-        filled.sureness = 1 - self.sentence.doubt
+        filled.sureness = (1 - self.sentence.doubt) ** _FOR_NAMES
         told = list(self._stretches())
         placed = [*self._things([t for t in self.sentence.things if not _is_within(t, told)]), *told]
         for slot in roles.choices:
-            if value := self._choose(slot.name, slot.choices, _EXPECTED if slot.name == self.asked else _SAID):
+            sureness = filled.sureness
+            value = self._choose(slot.name, slot.choices, _EXPECTED if slot.name == self.asked else 1)
+            if isinstance(slot, Choice) and slot.only_if_sure and slot.name != self.asked:
+                value, filled.sureness = value * (filled.sureness >= _SURE_CHOICE * sureness), sureness
+            if value:
                 filled.given[""][slot.name] = [Span(value)]
         unsaid = None if self.is_follow_up else unsaid_role(roles, [each.use.role for each in placed])
         if unsaid and self._choose(UNSAID, ("true",), self._odds_of_unsaid(unsaid, placed)):
@@ -73,11 +81,13 @@ class Filler:
             for slot in roles.slots.values():
                 own = [each for each in placed if each.role.slot is slot and op_of(each, placed) == op]
                 if own and slot.fields:
-                    given[slot.name] = [*records(slot, own, is_shared=bool(own[2:] and self._choose(EACH, ("true",))))]
+                    may_share = own[2:] and 1 in Counter(each.role.part for each in own).values()
+                    is_shared = bool(may_share and self._choose(EACH, ("true",)))
+                    given[slot.name] = [*records(slot, own, is_shared=is_shared)]
                     filled.sureness *= _UNEVEN if _is_uneven(slot, given[slot.name]) else 1
                 elif own:
                     given[slot.name] = [each.span for each in own]
-        filled.mood = self._choose(MOOD, MOODS, _CAUTION) if roles.changes and not self.is_follow_up else ""
+        filled.mood = self._choose(MOOD, MOODS, _CAUTION_OF_MOOD) if roles.changes and not self.is_follow_up else ""
         return filled
 
     def _odds_of_unsaid(self, role: Role, placed: Sequence[Placed]) -> float:
@@ -91,14 +101,15 @@ class Filler:
         labels = spans.choice_labels(self.roles.name, name, values)
         odds = self.ranker.probabilities(self._features, labels, spans.about(self.sentence, None, self.is_follow_up))[0]
         odds[0] /= odds_of_any
-        self.filled.sureness *= float(odds.max() / odds.sum()) if name != UNSAID else 1
+        if name != UNSAID or self.has_focus:
+            self.filled.sureness *= float(odds.max() / odds.sum()) ** _FOR_CHOICES
         return ("", *values)[int(odds.argmax())]
 
     def _things(self, things: Sequence[Thing]) -> Iterator[Placed]:
         for thing, (sureness, use) in sorted(self._assigned(things).items()):
             span = Span(self.original[thing.start : thing.end], use.sense, thing.start)
             is_found = thing.kinds[0] not in (UNKNOWN, EARLIER)
-            self.filled.sureness *= sureness if is_found else 1
+            self.filled.sureness *= sureness**_FOR_ROLES if is_found else 1
             if use.role:
                 yield Placed(span, use, self.sentence.clauses[self.sentence.place_of(thing)])
             elif thing.kinds[0] != EARLIER:
@@ -107,8 +118,9 @@ class Filler:
                 self.filled.left_over += is_found
 
     def _assigned(self, things: Sequence[Thing]) -> dict[Thing, tuple[float, Use]]:
-        """The surest pair first, so that a slot with room for one value gets the best."""
-        pairs = sorted((pair for thing in things for pair in self._pairs(thing)), key=lambda pair: -pair[0])
+        """The surest pair first, so that a slot with room for one value gets the best. "It" comes last."""
+        pairs = [pair for thing in things for pair in self._pairs(thing)]
+        pairs.sort(key=lambda pair: (pair[1].kinds[0] == EARLIER, -pair[0]))
         chosen: dict[Thing, tuple[float, Use]] = {}
         taken: set[Role | None] = set()
         for odds, thing, use in pairs:
@@ -118,7 +130,8 @@ class Filler:
         self._drop_spare(chosen, pairs)
         for odds, thing, use in pairs if not self.is_follow_up else ():
             is_needed = use.role and use.role.slot.required and use.role.part.required and use.role not in taken
-            if is_needed and not chosen[thing][1].role and odds > _LEAST_FOR_A_GAP:
+            least = _LEAST_ASIDE if thing.is_name and thing.kinds[0] != UNKNOWN else _LEAST_FOR_A_GAP
+            if is_needed and not chosen[thing][1].role and odds > least:
                 chosen[thing] = 1 - odds, use
                 taken.add(use.role)
         return chosen
@@ -161,8 +174,8 @@ class Filler:
                 self.filled.unsupported.append(
                     Span(self.original[start : sentence.tokens[run.stop - 1].end], "", start)
                 )
-            else:
-                self.filled.sureness *= float(odds[0])
+            else:  # Whether it is an aside or part of a reason matters little.
+                self.filled.sureness *= float(1 - odds[uses.index(Use(UNSUPPORTED))]) ** _FOR_WORDS
         return (Placed(Span(self.original[start:end], "", start), use, 0) for use, (start, end) in told.items())
 
     def _end_of_text(self, last: int) -> int:

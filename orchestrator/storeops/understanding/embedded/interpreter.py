@@ -73,10 +73,10 @@ class EmbeddedInterpreter:
         is_new = whole[0].intent not in (FOLLOW_UP, PICK) or not hearing.stack.is_open
         parts = self._splitter.parts(self._ranker, sentence) if is_new else [sentence]
         each = [self._weighed(hearing, part) for part in parts] if parts[1:] else [whole]
-        if len(each) > 1 and (_is_one_job(hearing, each) or not all(map(self._stands_alone, parts, each))):
+        if len(each) > 1 and (_is_one_job(hearing, parts, each) or not all(map(self._stands_alone, parts, each))):
             each = [whole]
         best = [readings[0] for readings in each]
-        confidence = round(min(reading.odds * reading.sureness for reading in best), 3)
+        confidence = round(min(reading.confidence for reading in best), 3)
         commands = [_sure_by(command, confidence) for reading in best for command in reading.commands]
         rivals = _starts([reading for reading in whole if reading.odds >= _LEAST_OFFERED])[:_OFFERED]
         is_sure = all(map(self._is_sure, best))
@@ -125,7 +125,7 @@ class EmbeddedInterpreter:
     def _is_sure(self, reading: Candidacy) -> bool:
         # A pack with few examples is never sure of every word, and would ask about most messages.
         leniency = 1 if self._vocabulary.is_rich else _WITH_FEW_EXAMPLES
-        return reading.odds * reading.sureness >= self._settings.sure_from * leniency
+        return reading.confidence >= self._settings.sure_from * leniency
 
     def _stands_alone(self, part: Sentence, readings: Sequence[Candidacy]) -> bool:
         """A ticket is opened with no yes, and any clause of unknown words looks a little like a call for help."""
@@ -160,7 +160,11 @@ class EmbeddedInterpreter:
         return True
 
 
-def _is_one_job(hearing: Hearing, each: Sequence[Sequence[Candidacy]]) -> bool:
+def _is_one_job(hearing: Hearing, parts: Sequence[Sentence], each: Sequence[Sequence[Candidacy]]) -> bool:
+    """A skill may cover a question beside it, but only one about the same things."""
+    known = [{part.text[t.start : t.end] for t in part.things if t.is_name and t.kinds[0] != UNKNOWN} for part in parts]
+    if any(one and other and one.isdisjoint(other) for one, other in pairwise(known)):
+        return False
     intents = {readings[0].intent for readings in each}
     return any(not intents.isdisjoint(skill.covers) for name, skill in hearing.stack.skills.items() if name in intents)
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -25,8 +26,9 @@ from storeops.understanding.examples import ANY_SKILL, REMARK, UNSUPPORTED, Exam
 from storeops.understanding.finding import Finder
 
 _JOINED, _BORROWERS, _PAIRED, _ENOUGH_MOODS = 500, 2, 60, 20
-_MOST_TAGGED = 14_000
-"""More examples than these add little to finding names, and much to the time that training takes."""
+_MOST_TAGGED, _MOST_UNSPLIT = 16_000, 16_000
+"""More examples than these add little to finding names or a second request, and much to the time of training."""
+_RARE, _SHARE_MISTAKEN = 3, 0.2
 _ANY_THING = "{thing}"
 _SHARE_UNKNOWN, _SHARE_MISPLACED, _FEWEST_MISPLACED = 0.1, 0.12, 1000
 
@@ -87,6 +89,7 @@ class Lessons:
                 example.is_plain and example.intent in has_marks
             ):
                 lessons += [*self._of_things(marked, roles), *_of_stretches(marked, roles), *_of_choices(marked, roles)]
+                lessons += self._of_asides(marked, roles, vocabulary)
         return [*lessons, *self._of_other_skills(), *self._of_moods()]
 
     def marked(self, example: Example) -> Marked:
@@ -158,6 +161,24 @@ class Lessons:
                 if lacking := [labels for uses, labels in others if len(uses) == 2]:
                     yield Lesson(features, tuple((*label[:2], f"any {label[1]}") for label in lacking[0]), [1], subject)
 
+    def _of_asides(self, marked: Marked, roles: Roles, vocabulary: Vocabulary) -> Iterator[Lesson]:
+        """A rare word of a story is often taken for a name, "write off 2, lid split", and must then fill nothing."""
+        sentence, follows = marked.sentence, marked.example.is_follow_up
+        words = [(t.start, t.end) for t in sentence.tokens if t.key.isalpha() and t.key.isascii()]
+        rare = [span for span in words if vocabulary.uses(sentence.text[slice(*span)]) < _RARE]
+        rare += [
+            (one.start, other.end)
+            for one, other in pairwise(sentence.tokens)
+            if is_han(one.key) and is_han(other.key) and vocabulary.uses_of_pair(one.key, other.key) < _RARE
+        ]
+        rare = [(a, b) for a, b in rare if not any(mark.start < b and a < mark.end for mark in marked.example.marks)]
+        has_name = any(thing.is_name for thing in sentence.things)
+        if vocabulary.is_rich and has_name and rare and self._random.random() < _SHARE_MISTAKEN:
+            thing = Thing(*self._random.choice(rare), (UNKNOWN,), is_name=True)
+            sentence = replace(sentence, things=sorted([*sentence.things, thing]))
+            _, labels = spans.uses(roles, thing.kinds, True, follows)
+            yield Lesson(spans.of_thing(sentence, thing, follows), labels, [0], spans.about(sentence, thing, follows))
+
     def _of_other_skills(self) -> Iterator[Lesson]:
         """A follow-up that only names something else, "and last week?", changes no choice of any skill."""
         forms = [roles for roles in self._forms.fillable.values() if roles.choices]
@@ -206,8 +227,9 @@ class Lessons:
                 moved = (t._replace(start=t.start + shift, end=t.end + shift) for t in second.sentence.things)
                 both = Sentence(first.sentence.text + joint + second.sentence.text, [*first.sentence.things, *moved])
                 yield from splitter.lessons(both, shift)
-        for line in self.lines:
-            yield from splitter.lessons(line[0].sentence, None) if len(line) == 1 else ()
+        whole = [line[0].sentence for line in self.lines if len(line) == 1]
+        for sentence in self._random.sample(whole, min(len(whole), _MOST_UNSPLIT)):
+            yield from splitter.lessons(sentence, None)
 
 
 def _kinds_at(mention: Mention, readings: Sequence[Mention]) -> tuple[str, ...]:

@@ -107,6 +107,7 @@ class NameTagger:
             found = finder.resolve(said.original[start:end], self._kinds) if is_new else None
             if found and (found.is_resolved or found.is_ambiguous) and not found.is_guess:
                 names = [*names, found.changed(start=start, end=end)]
+        names, figures = self._with_sizes(said, finder, names, figures)
         things = [self._thing(said, m, is_name=m in names) for m in (*names, *figures)]
         for start, end in _runs(tokens, list(odds[:, _EARLIER] > 0.5)):
             is_figure = any(m.start <= start and end <= m.end and m.text[0].isdigit() for m in figures)
@@ -142,6 +143,18 @@ class NameTagger:
         start = said.original.index(words, start)
         name = found.changed(start=start, end=start + len(words))
         return [*(m for m in names if m not in inside), name], [m for m in figures if m not in covered]
+
+    def _with_sizes(
+        self, said: Utterance, finder: Finder, names: list[Mention], figures: list[Mention]
+    ) -> tuple[list[Mention], list[Mention]]:
+        """A figure just before a name that fits several things is its size, if together they fit one."""
+        for name in [name for name in names if name.is_ambiguous][:_MOST_LOOKED_UP]:
+            size = next((m for m in figures if 0 <= name.start - m.end <= 1 and not m.text.isdigit()), None)
+            found = size and finder.resolve(said.original[size.start : name.end], (name.kind,))
+            if size and found and found.is_resolved and not found.is_guess:
+                names = [found.changed(start=size.start, end=name.end) if m is name else m for m in names]
+                figures = [m for m in figures if m is not size]
+        return names, figures
 
     def _thing(self, said: Utterance, mention: Mention, *, is_name: bool) -> Thing:
         there = (m for m in said.readings if (m.start, m.end) == (mention.start, mention.end))

@@ -22,8 +22,8 @@ _PLACES_A_LESSON, _FEWEST_BITS, _MOST_BITS = 200, 20, 24
 """Pairs that share a place add noise to each other, so most places are left empty."""
 _NEGLIGIBLE = 0.02
 _SCRAMBLE = np.uint32(2654435761)
-_EPOCHS, _BATCHES = 10, 12
-_STEP, _DAMPING, _DECAY = 0.2, 0.1, 0.015
+_EPOCHS, _BATCHES = 8, 12
+_STEP, _DAMPING, _DECAY = 0.14, 0.003, 0.03
 
 
 class Subject(NamedTuple):

@@ -24,10 +24,14 @@ from storeops.understanding.notation import BARE
 _OPS: dict[str, type[c.Filling]] = {"-": c.Remove, "+": c.Add, "": c.Set}
 _MOST_TRIED, _LEAST_TRIED = 4, 0.04
 # What each of these does to the odds of a reading.
-_EXPECTED, _OUT_OF_PLACE = 3.0, 0.02
+_EXPECTED, _SAME_AGAIN, _OUT_OF_PLACE = 3.0, 1.5, 0.02
 _LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
 _BESIDE_AN_ANSWER, _ASKED_ANYWAY = 1, 0.3
 _FREE_TEXT, _NAMES_AN_OPTION = 0.6, 0.4
+_NOT_PLAIN = 0.87
+"""A request with a story, or that leans on what went before, is misread more often than its odds say."""
+_FOR_INTENT = 0.6
+"""How much a doubt of the intent counts, fitted with the powers of the other doubts."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,11 @@ class Candidacy:
     commands: Sequence[Command]
     remarks: Sequence[Span] = ()
     sureness: float = 1.0
-    """Of its least sure slot."""
+    """That its slots are rightly filled."""
+
+    @property
+    def confidence(self) -> float:
+        return float(self.odds**_FOR_INTENT * self.sureness)
 
 
 @dataclass
@@ -55,6 +63,10 @@ class Readings:
     def __post_init__(self) -> None:
         self._everything = [Span(self.words, "", self.hearing.said.original.find(self.words))]
 
+    @property
+    def _has_focus(self) -> bool:
+        return any(self.hearing.memory.focus.values())
+
     def weighed(self, ranking: Sequence[tuple[str, float]]) -> list[Candidacy]:
         """The likeliest first. Their odds add up to 1, less what is left to readings that were not tried."""
         odds = {intent: probability * self._expectation(intent) for intent, probability in ranking}
@@ -68,7 +80,7 @@ class Readings:
         best = sorted(odds, key=odds.__getitem__, reverse=True)
         tried = [intent for intent in best[:_MOST_TRIED] if odds[intent] >= _LEAST_TRIED * odds[best[0]]]
         found = [self.as_intent(intent, odds[intent]) for intent in tried if intent != PICK]
-        found += [*self._as_pick(odds), *self._as_free_text()]
+        found += [*self._as_pick(odds), *self._as_free_text(), *self._as_going_on(odds)]
         found = found or [Candidacy(PICK, odds[PICK], ())]
         merged: list[Candidacy] = []
         for each in sorted(found, key=lambda reading: -reading.odds):
@@ -104,8 +116,10 @@ class Readings:
         stack = self.hearing.stack
         if intent == PICK:
             return _EXPECTED if self._options() else _OUT_OF_PLACE
-        if intent in (FOLLOW_UP, "more") and not (stack.last or stack.parked):
+        if intent in (FOLLOW_UP, "more") and not (stack.last or stack.parked or stack.rivals):
             return _OUT_OF_PLACE
+        if stack.last and intent == stack.last.skill and not stack.is_open:
+            return _SAME_AGAIN
         is_waiting = stack.is_open or stack.parked
         expected = {FOLLOW_UP: stack.last, "cancel": is_waiting, "hold": stack.is_open, "resume": stack.parked}
         return _EXPECTED if expected.get(intent) else 1
@@ -113,7 +127,7 @@ class Readings:
     def _fill(self, skill: str, followed: Frame | None = None) -> Filled:
         roles, stack, original = self.forms.fillable[skill], self.hearing.stack, self.hearing.said.original
         if followed is None:
-            return Filler(self.ranker, roles, self.sentence, original).fill()
+            return Filler(self.ranker, roles, self.sentence, original, has_focus=self._has_focus).fill()
         senses = frozenset(mention.sense for mention in followed.mentions if mention.sense)
         asked = stack.asked if followed is stack.last else ""
         return Filler(self.ranker, roles, self.sentence, original, True, asked, senses).fill()
@@ -139,6 +153,8 @@ class Readings:
         odds *= _GAP ** len(gaps) * _UNKNOWN_NAME ** (UNKNOWN in named.values())
         if gaps or UNKNOWN in named.values():  # The reply will be a question, which misleads no one.
             filled.sureness **= _ASKED_ANYWAY
+        if any(self.sentence.clauses) or (self._has_focus and not named):
+            filled.sureness *= _NOT_PLAIN
         if any(span.sense == EARLIER for span in spans):  # "Put it in, then" leaves the rest unsaid too.
             given |= {slot.name: [Span("", EARLIER, 0)] for slot in gaps if slot.carries and slot.name not in given}
         if roles.changes and not self.knows_asides:
@@ -159,7 +175,7 @@ class Readings:
 
     def _is_meant(self, values: Sequence[c.Value]) -> bool:
         spans = [span for value in values for span in _spans(value)]
-        return any(span.sense != EARLIER or any(self.hearing.memory.focus.values()) for span in spans)
+        return any(span.sense != EARLIER or self._has_focus for span in spans)
 
     def _as_follow_up(self, frame: Frame, odds: float) -> Candidacy:
         filled = self._fill(frame.skill, frame)
@@ -195,6 +211,19 @@ class Readings:
             rest = [x for x in after._as_follow_up(stack.last, 1).commands if isinstance(x, c.Filling)]
         likely = sum(odds.get(intent, 0) for intent in (PICK, FOLLOW_UP, OUT_OF_SCOPE))
         return [Candidacy(PICK, _EXPECTED * likely + _NAMES_AN_OPTION, [pick, *rest], self._everything)]
+
+    def _as_going_on(self, odds: Mapping[str, float]) -> list[Candidacy]:
+        """Asked which reading is meant, people often just give what the right one lacks."""
+        stack, sentence = self.hearing.stack, self.sentence
+        if not stack.rivals or not sentence.things or self._as_pick(odds):
+            return []
+        able = []
+        for at, frame in enumerate(stack.rivals):
+            reading = self._as_follow_up(frame, 1) if frame.skill in self.forms.fillable else None
+            if reading and reading.commands and reading.odds == 1:  # It has a use for everything in the message.
+                able.append(replace(reading, commands=[c.Pick((at,)), *reading.commands]))
+        likely = _EXPECTED * odds.get(FOLLOW_UP, 0) if sentence.stretches else sum(odds.values()) * _EXPECTED
+        return [replace(able[0], intent=PICK, odds=likely)] if len(able) == 1 else []
 
     def _as_free_text(self) -> list[Candidacy]:
         """Whatever answers a question for a reason is the reason, whole."""

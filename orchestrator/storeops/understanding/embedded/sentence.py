@@ -6,8 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from storeops.language.expressions import find_numbers
+from storeops.language.expressions.numbering import find_numbering
 from storeops.language.text import BREAK, HAN, LETTERS
 from storeops.sdk.slot import EARLIER
 from storeops.sdk.utterance import blanked, pattern_of
@@ -51,9 +54,15 @@ class Sentence:
     """The odds that a name was passed over."""
 
     @cached_property
+    def _unnumbered(self) -> str:
+        """A list's numbering says nothing."""
+        marks = find_numbering(self.text)
+        return blanked(self.text, marks) if marks else self.text
+
+    @cached_property
     def tokens(self) -> list[Token]:
         inside = {at for thing in self.things for at in range(thing.start, thing.end)}
-        talk = [token for token in tokens_in(self.text) if token.start not in inside]
+        talk = [token for token in tokens_in(self._unnumbered) if token.start not in inside]
         return sorted(
             [*talk, *(Token(f"{{{t.kinds[0]}}}", t.start, t.end) for t in self.things)], key=lambda t: t.start
         )
@@ -65,8 +74,15 @@ class Sentence:
     @cached_property
     def pattern(self) -> str:
         """What the classifier of intents reads. Words that only seem to be a thing stay as they are."""
-        sure = (thing for thing in self.things if thing.kinds[0] not in (UNKNOWN, EARLIER))
-        return pattern_of(self.text, ((thing.start, thing.end, thing.kinds[0]) for thing in sure))
+        sure = [thing for thing in self.things if thing.kinds[0] not in (UNKNOWN, EARLIER)]
+        rates = {thing for before, thing in pairwise(sure) if self._is_rate(before, thing)}
+        return pattern_of(self._unnumbered, ((t.start, t.end, t.kinds[0]) for t in sure if t not in rates))
+
+    def _is_rate(self, figure: Thing, unit: Thing) -> bool:
+        """The "a kilo" of "3.20 a kilo" stays as words, since it is no amount and its unit says much."""
+        is_beside = figure.kinds[0] in ("money", "number") and not self.text[figure.end : unit.start].strip()
+        words = self.text[unit.start : unit.end]
+        return is_beside and unit.kinds[0] == "quantity" and all(n.value == 1 for n in find_numbers(words))
 
     @cached_property
     def clauses(self) -> list[int]:

@@ -78,7 +78,7 @@ def of_thing(sentence: Sentence, thing: Thing, is_follow_up: bool) -> Hashes:
         *_around(sentence, at, at + 1, group),
         f"kind {kind}", f"place {place}", f"follows {is_follow_up} {place}", f"own {group} {' '.join(own)}",
         f"beside {group} {sorted(beside)}", f"clause {group} {min(sentence.clauses[at], 2)} {sentence.clauses[-1] > 0}",
-        *(f"own {key}" for key in own[:6]),
+        f"{kind} beside {sorted(beside)} {len(alike) > 1}", f"{kind} {place}", *(f"own {key}" for key in own[:6]),
     ])  # fmt: skip
 
 
@@ -121,6 +121,7 @@ def _around(sentence: Sentence, start: int, stop: int, group: str) -> Iterator[s
     c, b, a = ["^", "^", "^", *keys[max(start - 3, 0) : start]][-3:]
     x, y, z = [*keys[stop : stop + 3], "$", "$", "$"][:3]
     yield from (group, f"< {a}", f"<< {b}", f"> {x}", f">> {y}", f"< {b} {a}", f"> {x} {y}", f"<> {a} {x}")
+    yield f"{keys[start]} < {b} {a}"
     yield from (f"{group} < {a}", f"{group} > {x}", f"< {c} {b} {a}", f"> {x} {y} {z}")
     for side, near in (("left", keys[max(start - _NEAR, 0) : start][::-1]), ("right", keys[stop : stop + _NEAR])):
         yield from (f"{group} {side} {key}" for key in near[: [*near, BREAK].index(BREAK)])

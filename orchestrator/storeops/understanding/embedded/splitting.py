@@ -9,7 +9,7 @@ from storeops.understanding.embedded.sentence import Sentence
 Rank = Callable[[str], list[tuple[str, float]]]
 _LABELS = (("one request",), ("two requests",))
 _MOST_CUTS, _LEAST_TOKENS = 5, 2
-_LIKELY = 0.75
+_LIKELY = 0.6
 
 
 class Splitter:

@@ -102,7 +102,7 @@ def _fit(examples: list[_Example]) -> Scorer:
     labels = np.array([example.label for example, _ in rows])
     shortfall = _shortfall(np.bincount([example.label for example in examples]))
     # A tighter tolerance takes longer and is no more accurate.
-    svm = LinearSVC(tol=0.3, dual=True, random_state=0)
+    svm = LinearSVC(C=3, tol=0.3, dual=True, random_state=0)
     with _fitting:
         svm.fit(hstack([n_grams, embeddings]), labels, sample_weight=shortfall[labels] ** 1.5)
     # Given two classes, scikit-learn returns the second one's weights alone.

@@ -59,3 +59,11 @@ def test_the_figure_that_a_doubtful_reading_lacks_goes_on_with_it(unsure, assist
     assert unsure("send some lemon soda over to Maple Bridge").skill is None
     reply = talk(assistant, "12 bottles")
     assert (reply.outcome, reply.skill) == (Outcome.NEEDS_CONFIRMATION, "inventory_transfer")
+
+
+@pytest.mark.parametrize(
+    ("text", "skill"), [("what is on PO3104", "purchase_query"), ("PO3104全到了 入库", "inventory_receive")]
+)
+def test_an_id_of_the_stores_own_purchase_is_not_taken_for_a_customers_order(assistant, text, skill):
+    reply = talk(assistant, text)
+    assert (reply.skill, reply.slots["purchase_id"], reply.unused) == (skill, "PO3104", [])

@@ -6,7 +6,7 @@ from functools import cache
 
 from storeops import format_money
 from storeops.slots import Mention, Resolver, Scene, Strength, best_of
-from storeops_skills.backends import AfterSales, Orders, Shelf
+from storeops_skills.backends import AfterSales, Ledger, Orders, Shelf
 from storeops_skills.language.known import Known
 from storeops_skills.language.naming import resolve_product
 from storeops_skills.language.quantities import Quantities
@@ -64,6 +64,8 @@ class OrderIds(Resolver):
                 c.case_id.lower() == found[0] for c in shop.aftersales.cases(call, code)
             ):
                 kind, strength = "case", Strength.PARTIAL
+            elif _is_purchase(code, scene):
+                kind, strength = "purchase", Strength.PARTIAL
             elif code.isdigit() and shop.offers(Orders) and shop.orders.order(call, code):
                 strength = Strength.EXACT  # Or it would pass for a number, a barcode or a phone number.
             yield scene.mention(kind, *found.span(), code, label=code, strength=strength)
@@ -78,6 +80,13 @@ class OrderIds(Resolver):
         is_case = "case" in wanted and any(found.kind == "case" for found in self.find(scene))
         kind = "case" if is_case else next((kind for kind in wanted if kind != "case"), "case")
         return scene.mention(kind, 0, len(scene.text), codes[0], label=codes[0], strength=Strength.PLAIN)
+
+
+def _is_purchase(code: str, scene: Scene) -> bool:
+    """Whether this store has an order to a supplier, or a transfer, with just that id."""
+    shop, call = _shop(scene), scene.call
+    may_know = shop.offers(Ledger) and "stock.read" in call.member.permissions
+    return may_know and any(id_.lower() == code.lower() for id_ in shop.ledger.purchase_ids(call, code))
 
 
 def _only_names_a_set(product: Mention, sets: Sequence[Mention | None], scene: Scene, known: Known) -> bool:

@@ -147,13 +147,19 @@ class NameTagger:
     def _with_sizes(
         self, said: Utterance, finder: Finder, names: list[Mention], figures: list[Mention]
     ) -> tuple[list[Mention], list[Mention]]:
-        """A figure just before a name that fits several things is its size, if together they fit one."""
+        """A figure beside a name that fits several things is its size, if together they fit one.
+
+        A bare number before a name is always how many.
+        """
         for name in [name for name in names if name.is_ambiguous][:_MOST_LOOKED_UP]:
-            size = next((m for m in figures if 0 <= name.start - m.end <= 1 and not m.text.isdigit()), None)
-            found = size and finder.resolve(said.original[size.start : name.end], (name.kind,))
-            if size and found and found.is_resolved and not found.is_guess:
-                names = [found.changed(start=size.start, end=name.end) if m is name else m for m in names]
-                figures = [m for m in figures if m is not size]
+            before = [m for m in figures if 0 <= name.start - m.end <= 1 and not m.text.isdigit()]
+            for size in (*(m for m in figures if 0 <= m.start - name.end <= 1), *before):
+                start, end = min(size.start, name.start), max(size.end, name.end)
+                found = finder.resolve(said.original[start:end], (name.kind,))
+                if found and found.is_resolved and not found.is_guess:
+                    names = [found.changed(start=start, end=end) if m is name else m for m in names]
+                    figures = [m for m in figures if m is not size]
+                    break
         return names, figures
 
     def _thing(self, said: Utterance, mention: Mention, *, is_name: bool) -> Thing:

@@ -10,6 +10,7 @@ from storeops.dialogue.commands.chat import KINDS
 from storeops.dialogue.commands.pick import in_question
 from storeops.dialogue.frame import Frame
 from storeops.language.mention import Candidate
+from storeops.language.text import is_han
 from storeops.sdk.classifier import OUT_OF_SCOPE
 from storeops.sdk.slot import EARLIER
 from storeops.sdk.slot_types import Text
@@ -28,8 +29,9 @@ _EXPECTED, _SAME_AGAIN, _OUT_OF_PLACE = 3.0, 1.5, 0.02
 _LEFT_OVER, _UNSUPPORTED, _UNKNOWN_NAME, _GAP = 0.6, 0.5, 0.6, 0.6
 _BESIDE_AN_ANSWER, _ASKED_ANYWAY = 1, 0.3
 _FREE_TEXT, _NAMES_AN_OPTION = 0.6, 0.4
-_NOT_PLAIN = 0.87
-"""A request with a story, or that leans on what went before, is misread more often than its odds say."""
+_NOT_PLAIN, _A_WORD_MORE = 0.87, 0.98
+"""A request that is long, has a story or leans on what went before is misread more often than its odds say."""
+_FEW_WORDS, _MOST_WORDS_MORE, _A_CHARACTER = 6, 8, 0.6
 _FOR_INTENT = 0.6
 """How much a doubt of the intent counts, fitted with the powers of the other doubts."""
 
@@ -155,6 +157,8 @@ class Readings:
             filled.sureness **= _ASKED_ANYWAY
         if any(self.sentence.clauses) or (self._has_focus and not named):
             filled.sureness *= _NOT_PLAIN
+        talk = sum(_A_CHARACTER if is_han(key) else 1 for key in self.sentence.keys if key.isalpha())
+        filled.sureness *= _A_WORD_MORE ** min(max(talk - _FEW_WORDS, 0), _MOST_WORDS_MORE)
         if any(span.sense == EARLIER for span in spans):  # "Put it in, then" leaves the rest unsaid too.
             given |= {slot.name: [Span("", EARLIER, 0)] for slot in gaps if slot.carries and slot.name not in given}
         if roles.changes and not self.knows_asides:

@@ -23,6 +23,8 @@ cola|Fizzo Cola 330ml|Drinks|can|Fizzo||049900000413
 cola2|Fizzo Cola 2L|Drinks|bottle|Fizzo||0049900000420
 diet|Diet Lemonade 2L|Drinks|bottle|Fizzo
 sport|Galecat Sports Drink|Drinks|bottle
+flea|Fleaway Spot On Cat|Pets|pack
+flea2|Fleaway Spot On Dog|Pets|pack
 yog|Greek Yoghurt|Chilled|pot
 tea|Moor Tea Bags 80|Grocery|box
 flakes|Sunup Cornflakes 500g|Grocery|box
@@ -80,6 +82,7 @@ NAMED = {
     "flakes": "corn flakes",
     "peas": "frozen peas",
     "crisps": "salt and vinegar",
+    "flea": "fleaway cat",
     "hot water": "a bottle of water",
     "vine": "2200352002150|352|loose tomatoes",
     "4052": "4052|SKU 4052|货号4052",

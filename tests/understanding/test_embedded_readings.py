@@ -67,3 +67,10 @@ def test_the_figure_that_a_doubtful_reading_lacks_goes_on_with_it(unsure, assist
 def test_an_id_of_the_stores_own_purchase_is_not_taken_for_a_customers_order(assistant, text, skill):
     reply = talk(assistant, text)
     assert (reply.skill, reply.slots["purchase_id"], reply.unused) == (skill, "PO3104", [])
+
+
+@pytest.mark.parametrize(("words", "count"), [("the lemon one", 1), ("those two", 2), ("them", 2)])
+def test_words_that_point_back_may_name_one_of_those_shown(assistant, words, count):
+    talk(assistant, "", skill="inventory_query_stock", slots={"products": ["lemon soda", "whole milk"]})
+    reply = talk(assistant, "", skill="inventory_query_stock", slots={"products": [f"earlier:{words}"]})
+    assert reply.slots["products"] == ["D004", "D013"][:count]

@@ -8,7 +8,7 @@ from storeops.core.directory import Directory, Member, Store
 from storeops.core.settings import Settings
 from storeops.language.expressions import find_numbers
 from storeops.language.mention import Mention
-from storeops.language.text import fold, normalise
+from storeops.language.text import fold, normalise, units
 from storeops.language.vocabulary import Vocabulary
 from storeops.sdk.registry import Registry
 from storeops.sdk.resolver import Scene, best_of
@@ -56,6 +56,11 @@ class Finder:
         """What can be found in an example, which is about no store's data."""
         [scene] = self._scenes(normalise(text), [None]).values()
         return [found for resolver, _ in self._resolvers for found in resolver.find_in_example(scene)]
+
+    def telling(self, words: str) -> str:
+        """Those of the words that may tell one thing from another."""
+        is_everyday = self._vocabulary().is_everyday
+        return " ".join(u for u in units(fold(words)) if u[0].isdigit() or not is_everyday(u, frequent=True))
 
     def as_heard(self, pattern: str) -> str:
         for resolver, _ in self._resolvers:

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from storeops.dialogue.commands import IMPLIED, Clarify, Command, Filling, Pick, Set, Span, Start, Unsupported, Value
 from storeops.dialogue.commands.pick import in_question
-from storeops.language.expressions import find_places
-from storeops.language.mention import Mention, Strength, record
+from storeops.language.expressions import find_numbers, find_places
+from storeops.language.labels import named_by
+from storeops.language.mention import Candidate, Mention, Strength, record
 from storeops.language.text import fold, normalise
 from storeops.sdk.slot import ALL, EARLIER, Slot
 from storeops.sdk.slot_types import Dates, WholeText
@@ -161,6 +162,11 @@ class Resolution:
         shown = next((self._focus[kind] for kind in slot.kinds if self._focus.get(kind)), [])
         if places := find_places(fold(words)):
             shown = [mention for place in places for mention in shown[place.slice]]
+        elif shown[1:] and all(number.value != len(shown) for number in find_numbers(fold(words))):
+            # "The lemon one" is one of them, where "those two" counts them.
+            options = tuple(Candidate(value=at, label=each.label) for at, each in enumerate(shown))
+            named = named_by(self._hearing.finder.telling(words), options)
+            shown = [shown[each.value] for each in named] if len(named) == 1 else shown
         if len(shown) > 1 and not many:
             options = tuple(meaning for mention in shown for meaning in mention.meanings)
             return [Mention(kind=shown[0].kind, text="", candidates=options)]

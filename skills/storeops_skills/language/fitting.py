@@ -53,7 +53,8 @@ class Fitter:
         used, ignored = list(needed), []
         for at in sorted(set(range(len(keys))) - set(needed)):
             # A unit or a short word counts only beside its neighbour in the name: a bottle of water is no bottle.
-            is_telling = len(keys[at]) > _SHORT_WORD and keys[at] not in UNIT_WORDS
+            # No name ends in mere grammar, so the last word of "flea drops cat" counts.
+            is_telling = len(keys[at]) + (0 < at == len(keys) - 1) > _SHORT_WORD and keys[at] not in UNIT_WORDS
             if narrowed := skus & (index.having(keys[at]) if is_telling else self._pairs[at]):
                 skus, used = narrowed, sorted([*used, at])
             else:

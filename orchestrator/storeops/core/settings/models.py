@@ -29,6 +29,6 @@ class ModelSettings(Frozen):
     max_skills: PositiveInt = Field(64, description="Chain: with more skills, the model gets a shortlist.")
     shortlist: PositiveInt = Field(12, description="Chain: how many of the likeliest skills that holds.")
     cascade_confidence: float = Field(
-        0.9, ge=0, le=1, description="Chain: from this confidence on, a plain question needs no model."
+        0.97, ge=0, le=1, description="Chain: from this confidence on, a plain question needs no model."
     )
     embedded_fallback: bool = Field(True, description="Chain: the embedded classifier answers when no model does.")

@@ -14,8 +14,8 @@ from tests.stores import open_store
 
 SUITE = Path(__file__).parent / "suite"
 SIZES = {"intent": 200, "tool": 300, "task": 100}
-FLOORS = {"intent": 0.9, "tool": 0.91, "task": 0.87, "work": 0.7}
-MOST_MISLED = {"intent": 0.02, "tool": 0.025, "task": 0.04, "work": 0.07}
+FLOORS = {"intent": 0.92, "tool": 0.935, "task": 0.94, "work": 0.93}
+MOST_MISLED = {"intent": 0.01, "tool": 0.02, "task": 0.02, "work": 0.05}
 
 
 @pytest.fixture(scope="module", params=FLOORS)

@@ -24,6 +24,8 @@ _CLAUSE_END = re.compile(rf"[,;!。]|\.(?!\d)|(?<={HAN.pattern}) +(?={HAN.patter
 _CHECKSUM_BITS = 32
 _WORD, _BIGRAM, _PIECE, _NEARBY, _OUTLINE = (kind << _CHECKSUM_BITS for kind in range(5))
 _WEIGHT_OF_KIND = np.array([1, 0.7, 0.3, 0.35, 0.5], np.float32)
+# Few examples seldom share an order of words, and must lean on pieces of them.
+_WEIGHT_AMONG_FEW, _FEW_GRAMS = np.array([1, 0.5, 0.4, 0.35, 0], np.float32), 100_000
 _PIECE_LENGTHS = (3, 4)
 _NEARBY_WORDS = 4
 _STEM_LETTERS = 5
@@ -97,6 +99,7 @@ class Vocabulary:
         rows = np.repeat(np.arange(len(patterns)), [len(pattern) for pattern in patterns])
         columns = np.searchsorted(self.keys[:-1], grams)
         known = self.keys[columns] == grams
-        values = np.where(known, self.rarity[columns], self._rarest) * _WEIGHT_OF_KIND[grams >> _CHECKSUM_BITS]
+        weights = _WEIGHT_AMONG_FEW if len(self.keys) < _FEW_GRAMS else _WEIGHT_OF_KIND
+        values = np.where(known, self.rarity[columns], self._rarest) * weights[grams >> _CHECKSUM_BITS]
         values /= np.sqrt(np.bincount(rows, values * values))[rows]
         return values[known], (rows[known], columns[known])

@@ -40,7 +40,8 @@ tryton: $(TRYTON)/served/shop.sqlite
 test-tryton: $(VENV)/.test $(TRYTON)/shop.sqlite
 	TEST_TRYTON=$(TRYTON) $(BIN)/pytest tests/tryton
 
-$(TRYTON)/shop.sqlite: $(TRYTON_SHOP)/requirements.txt $(TRYTON_SHOP)/create.py
+# It lies inside the other environment, and venv fails if two calls make one folder at once.
+$(TRYTON)/shop.sqlite: $(TRYTON_SHOP)/requirements.txt $(TRYTON_SHOP)/create.py | $(BIN)/pip
 	$(PYTHON) -m venv $(TRYTON)
 	$(TRYTON)/bin/pip install --quiet --requirement $(TRYTON_SHOP)/requirements.txt
 	$(TRYTON)/bin/python $(TRYTON_SHOP)/create.py $(TRYTON)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import prod
 
 from storeops.dialogue.commands import Span, Value
 from storeops.sdk.roles import Role, Roles
@@ -30,6 +31,8 @@ _PASSED_OVER = 0.5
 """To drop a figure that was meant does more harm than to keep one that was not."""
 _FOR_NAMES, _FOR_CHOICES, _FOR_ROLES, _FOR_WORDS = 0.5, 0.8, 0.8, 1.5
 """How much each kind of doubt counts, as a power. Fitted to whether held-out examples were read rightly."""
+_MOST_DOUBTS = 10
+"""Only so many things, the least sure, count. A long list's lines are read alike, so their doubts do not add up."""
 
 
 @dataclass
@@ -106,16 +109,18 @@ class Filler:
         return ("", *values)[int(odds.argmax())]
 
     def _things(self, things: Sequence[Thing]) -> Iterator[Placed]:
+        surenesses = []
         for thing, (sureness, use) in sorted(self._assigned(things).items()):
             span = Span(self.original[thing.start : thing.end], use.sense, thing.start)
             is_found = thing.kinds[0] not in (UNKNOWN, EARLIER)
-            self.filled.sureness *= sureness**_FOR_ROLES if is_found else 1
+            surenesses += [sureness] if is_found else []
             if use.role:
                 yield Placed(span, use, self.sentence.clauses[self.sentence.place_of(thing)])
             elif thing.kinds[0] != EARLIER:
                 is_remark = use.op == REMARK and sureness > _LEAST_FOR_A_GAP
                 (self.filled.remarks if is_remark else self.filled.unsupported).append(span)
                 self.filled.left_over += is_found
+        self.filled.sureness *= prod(sorted(surenesses)[:_MOST_DOUBTS]) ** _FOR_ROLES
 
     def _assigned(self, things: Sequence[Thing]) -> dict[Thing, tuple[float, Use]]:
         """The surest pair first, so that a slot with room for one value gets the best. "It" comes last."""

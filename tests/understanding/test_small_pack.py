@@ -137,3 +137,8 @@ def test_figures_beside_codes_that_a_skill_has_no_use_for_are_owned_up_to(talk):
 
 def test_a_list_past_the_limit_is_refused(talk):
     assert talk("\n".join(["scrap these:", *CODES])).outcome == "refused"
+
+
+@pytest.mark.parametrize("text", ["polish the rake", "sharpen the rake"])
+def test_a_verb_that_no_example_has_proposes_no_change(talk, text):
+    assert talk(text).outcome in ("needs_input", "out_of_scope")

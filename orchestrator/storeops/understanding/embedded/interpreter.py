@@ -82,7 +82,7 @@ class EmbeddedInterpreter:
         is_sure = all(map(self._is_sure, best))
         if not is_sure and rivals and best[0].intent not in (FOLLOW_UP, PICK):
             commands = [c.Clarify(tuple(rivals))]
-        elif not is_sure and not _is_turned_down(hearing, best[0]):
+        elif not is_sure and not _owns_up(best[0]):
             commands = [c.Clarify(tuple(rivals))] if not hearing.stack.is_open else []
         by = Classification(
             intent=best[0].intent if best[0].intent in hearing.stack.skills else None,
@@ -124,8 +124,9 @@ class EmbeddedInterpreter:
 
     def _is_sure(self, reading: Candidacy) -> bool:
         # A pack with few examples is never sure of every word, and would ask about most messages.
+        # Its doubt of what is asked for gets no such allowance.
         leniency = 1 if self._vocabulary.is_rich else _WITH_FEW_EXAMPLES
-        return reading.confidence >= self._settings.sure_from * leniency
+        return replace(reading, sureness=min(reading.sureness / leniency, 1)).confidence >= self._settings.sure_from
 
     def _stands_alone(self, part: Sentence, readings: Sequence[Candidacy]) -> bool:
         """A ticket is opened with no yes, and any clause of unknown words looks a little like a call for help."""
@@ -169,12 +170,11 @@ def _is_one_job(hearing: Hearing, parts: Sequence[Sentence], each: Sequence[Sequ
     return any(not intents.isdisjoint(skill.covers) for name, skill in hearing.stack.skills.items() if name in intents)
 
 
-def _is_turned_down(hearing: Hearing, reading: Candidacy) -> bool:
-    """A change that leaves words over is not proposed, and naming them helps more than a flat refusal."""
+def _owns_up(reading: Candidacy) -> bool:
+    """Its reply names the words that it leaves over and proposes nothing, which helps more than a flat refusal."""
     first = next(iter(reading.commands), None)
-    is_change = isinstance(first, c.Start) and not first.asks_only and hearing.stack.skills[first.skill].change
-    is_held_back = is_change and reading.odds > _LIKELY and isinstance(reading.commands[-1], c.Unsupported)
-    return isinstance(first, c.Unsupported) or bool(is_held_back)
+    is_likely = isinstance(first, c.Start) and not first.asks_only and reading.odds > _LIKELY
+    return isinstance(first, c.Unsupported) or (is_likely and isinstance(reading.commands[-1], c.Unsupported))
 
 
 def _sure_by(command: Command, confidence: float) -> Command:

@@ -43,7 +43,7 @@ class Trial(NamedTuple):
 
 
 class NoCatalogue:
-    look_ups = 0
+    look_ups = ()
 
     def resolve(self, words, kinds, every=False):
         return None

@@ -19,11 +19,12 @@ def skus(reply):
     return [item["sku"] for item in reply.data.get("items", ())]
 
 
-def test_a_message_that_comes_again_is_not_tagged_again(assistant):
-    first = talk(assistant, SODA, conversation="one")
+@pytest.mark.parametrize(("text", "found"), [(SODA, ["D004"]), ("is Quorvex in stock?", [])])
+def test_a_message_that_comes_again_is_not_tagged_again(assistant, text, found):
+    first = talk(assistant, text, conversation="one")
     with patch.object(NameTagger, "sentence", side_effect=AssertionError):
-        again = talk(assistant, SODA, conversation="two")
-    assert skus(first) == ["D004"] and (again.text, again.confidence) == (first.text, first.confidence)
+        again = talk(assistant, text, conversation="two")
+    assert skus(first) == found and (again.text, again.confidence) == (first.text, first.confidence)
 
 
 @pytest.mark.parametrize("name", ["Quorvex Tonic", "Quorvix Tonic"], ids=["found", "looked up"])

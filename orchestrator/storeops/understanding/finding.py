@@ -15,6 +15,9 @@ from storeops.sdk.resolver import Scene, best_of
 from storeops.sdk.tool import Call
 from storeops.sdk.utterance import Utterance, choose_among
 
+LookUp = tuple[str, tuple[str, ...], bool]
+"""The arguments of `Finder.resolve`."""
+
 
 class Finder:
     """The packs' resolvers, for one user at one moment."""
@@ -31,9 +34,9 @@ class Finder:
         self._backends = registry.resolvers_backends
         self._settings, self._member, self._now = settings, member, now
         self.today = now.astimezone(member.store.zone).date()
-        self._resolved: dict[tuple[str, tuple[str, ...], bool], Mention | None] = {}
-        self.look_ups = 0
-        """How often `resolve` has been asked."""
+        self._resolved: dict[LookUp, Mention | None] = {}
+        self.look_ups: list[LookUp] = []
+        """What `resolve` has been asked, in order."""
 
     def find(self, text: str) -> Utterance:
         original = normalise(text)
@@ -43,7 +46,7 @@ class Finder:
 
     def resolve(self, words: str, kinds: tuple[str, ...], *, every: bool = False) -> Mention | None:
         """With `every`, an ambiguous name lists all that it fits, and one more than may be named at once."""
-        self.look_ups += 1
+        self.look_ups.append((words, kinds, every))
         if (words, kinds, every) not in self._resolved:
             most = self._settings.dialogue.max_values + 1 if every else None
             scenes = self._scenes(normalise(words), self._backends, most)

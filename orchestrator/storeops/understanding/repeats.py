@@ -1,22 +1,30 @@
 """What the embedded interpreter made of recent messages, for when one comes again in the same circumstances."""
 
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
+from storeops.language.mention import Mention
+from storeops.understanding.finding import LookUp
 from storeops.understanding.interpreter import Hearing
 
 Answer = TypeVar("Answer")
 _KEPT, _LONGEST = 512, 200
 
 
+class _Kept(NamedTuple):
+    circumstances: object
+    looked_up: dict[LookUp, Mention | None]
+    answer: Any
+
+
 class Repeats:
     """An answer stands only for equal words, equal things found in them, and an equal state of the conversation."""
 
     def __init__(self) -> None:
-        self._answers: LRUCache[tuple[str, ...], tuple[object, Any]] = LRUCache(_KEPT)
+        self._answers: LRUCache[tuple[str, ...], _Kept] = LRUCache(_KEPT)
         self._lock = threading.Lock()
 
     def answer(self, question: str, hearing: Hearing, work_out: Callable[[], Answer]) -> Answer:
@@ -25,12 +33,17 @@ class Repeats:
         circumstances = said, stack, hearing.memory.focus
         with self._lock:
             kept = self._answers.get(key)
-        if kept and kept[0] == circumstances:
-            return kept[1]  # type: ignore[no-any-return]
-        look_ups = finder.look_ups
+
+        def look_up(asked: Iterable[LookUp]) -> dict[LookUp, Mention | None]:
+            return {(words, kinds, every): finder.resolve(words, kinds, every=every) for words, kinds, every in asked}
+
+        # What a name was looked up in, such as the catalogue, may have changed since.
+        if kept and kept.circumstances == circumstances and look_up(kept.looked_up) == kept.looked_up:
+            return kept.answer  # type: ignore[no-any-return]
+        before = len(finder.look_ups)
         answer = work_out()
-        # What a name was looked up in, such as the catalogue, may have changed by the next time.
-        if finder.look_ups == look_ups and len(said.original) <= _LONGEST:
+        if len(said.original) <= _LONGEST:
+            kept = _Kept(circumstances, look_up(finder.look_ups[before:]), answer)
             with self._lock:
-                self._answers[key] = circumstances, answer
+                self._answers[key] = kept
         return answer

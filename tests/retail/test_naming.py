@@ -37,6 +37,7 @@ water|Still Water 500ml|Drinks|bottle
 hot|Hot Water Bottle|Home|each
 4052|Dairy Fudge|Sweets|each
 405111|Dish Brush|Home|each
+knife|Bread Knife|Home|each
 towel|Oven Glove|Home|each|||405111
 油5|金穗菜籽油5L|粮油|桶|金穗
 油2|金穗菜籽油1.8L|粮油|瓶|金穗
@@ -73,8 +74,8 @@ NAMED = {
     "semi2 semi4 whole4": "milk|all the milk|dale dairy",
     "tinned": "chopped toms|tomatoes chopped|choped tomatos|a tin of chopped tomatoes",
     "tinned vine": "tomatoes",
-    "cola2": "cola 2000ml|two litre cola|2 ltr Fizzo cola|049900000420|cola (0049900000420)",
-    "cola": "0049900000413|33cl cola|cola 330",
+    "cola2": "big cola|cola 2000ml|two litre cola|2 ltr Fizzo cola|049900000420|cola (0049900000420)",
+    "cola": "small cola|0049900000413|33cl cola|cola 330",
     "diet": "fizzo lemonade|diet lemonaed",
     "choc": "minster choc|choc",
     "yog": "yogurt",
@@ -87,8 +88,10 @@ NAMED = {
     "vine": "2200352002150|352|loose tomatoes",
     "4052": "4052|SKU 4052|货号4052",
     "405111 towel": "405111",
-    "油5": "5升的菜籽油|菜籽油五升装|金穗5L|菜油5升",
-    "米10": "10公斤的香米|香米20斤|十公斤香米",
+    "油2": "小瓶菜籽油",
+    "knife": "bread knives",
+    "油5": "大桶菜籽油|5升的菜籽油|菜籽油五升装|金穗5L|菜油5升",
+    "米10": "大袋的香米|10公斤的香米|香米20斤|十公斤香米",
     "米10 米5": "米|那个香米",
     "鲜": "鲜奶|晨牧的鲜奶|晨牧牛奶|鮮牛奶",
     "桃": "黄桃味酸奶|酸奶黄桃",
@@ -201,3 +204,9 @@ def test_a_name_that_is_an_everyday_word_is_told_from_that_word(assistant, tmp_p
         assert named(*texts) == ("needs_confirmation", ["X1"]), texts
     for text in ("any short dates?", "what are the dates of Cool Drinks?", "lemon soda stock"):
         assert named(text) == ("answered", []), text
+
+
+def test_a_chinese_name_may_begin_with_a_digit(assistant, tmp_path):
+    (tmp_path / "products.csv").write_text("sku,name,price,on_hand\nX1,8宝粥360g,4,30", "utf-8")
+    import_tables(assistant, tmp_path / "products.csv", store="S01")
+    assert [item["sku"] for item in talk(assistant, "8宝和柠檬汽水还剩多少").data["items"]] == ["X1", "D004"]

@@ -57,6 +57,13 @@ def test_any_distinctive_word_names_a_thing(text, id_):
 
 
 @pytest.mark.parametrize(
+    ("text", "id_"), [("人医", "a"), ("人医店", "a"), ("人民", None), ("医人", None), ("民园", None), ("王明", None)]
+)
+def test_a_long_chinese_name_has_short_forms(text, id_):
+    assert value(Names("place", {"a": "人民医院店", "b": "人民公园店", "c": "王小明"}), text) == id_
+
+
+@pytest.mark.parametrize(
     ("text", "id_"),
     [
         *[

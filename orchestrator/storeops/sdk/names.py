@@ -12,6 +12,7 @@ from storeops.sdk.resolver import Resolver, Scene, best_of
 
 _LONGEST_NAME = 16
 _SHORTEST_TYPO = 5
+_SHORTEST_ABBREVIATED = 4  # With a character fewer, a person's name is someone else's.
 _IN_BOTH_LANGUAGES = re.compile(rf"([{HAN}]{{2,}})[ /(]+([a-z][a-z' ]+)\)?|([a-z][a-z' ]+?)[ /(]+([{HAN}]{{2,}})\)?")
 
 
@@ -70,6 +71,8 @@ class Names(Resolver):
                 return choice(self._whole[whole[0]], Strength.SHAPE, is_unknown=True)
             # With words left over it gives way to a thing that uses them too, as "drinks" does to "sports drinks".
             return choice(self._whole[whole[0]], Strength.EXACT if set(rest) == {BREAK} else Strength.PLAIN)
+        if len(used) < len(key) and (short := self._abbreviated_to(key)) and not scene.vocabulary().is_everyday(text):
+            return choice(short, Strength.PLAIN, is_guess=True)
         # What every name has, as "store" may be, names none of them.
         if not ids or (len(ids) == len(self._labels) > 1 and len(used) < len(key)):
             return None
@@ -91,6 +94,14 @@ class Names(Resolver):
         used = max(shared.values(), key=len, default=set[int]())
         best = {id_ for id_, places in shared.items() if len(places) == len(used)}
         return best, used, bool(best & misspelt)
+
+    def _abbreviated_to(self, key: tuple[str, ...]) -> set[str]:
+        """Chinese shortens a long name to its first character and some later ones: 人医 for 人民医院店."""
+        if len(key) < 2 or not self._pieces or not all(map(is_han, key)):
+            return set()
+        in_order = re.compile(".*".join(key))
+        long = (name for name in self._whole if len(name) >= _SHORTEST_ABBREVIATED)
+        return {id_ for name in long if in_order.match("".join(name)) for id_ in self._whole[name]}
 
     def _spelt_like(self, word: str) -> set[str]:
         if len(word) < _SHORTEST_TYPO or not word.isalpha():

@@ -155,8 +155,9 @@ class ProductMatcher:
         lettered = [token for token in said if token.kind in ("word", "character")]
         if not lettered:
             return Strength.PARTIAL if self._leads_a_name(said[0]) and len(said[0].key) > 3 else Strength.WEAK
-        if said[0].kind == "number" and len(said[0].key) > 2 and said[0].end not in self._measured:
-            return Strength.PARTIAL  # However common the words are, the figure of "501 jeans" makes them a name.
+        is_figure = said[0].kind == "number" and said[0].end not in self._measured
+        if is_figure and (len(said[0].key) > 2 or (lettered[0].kind == "character" and self._leads_a_name(said[0]))):
+            return Strength.PARTIAL  # However common the words are, the figure of "501 jeans" or 7喜 makes them a name.
         words = self._text(lettered)
         is_slight = len(words) < (3 if lettered[0].kind == "word" else 2) and said[-1].kind != "size"
         return Strength.WEAK if is_slight or self._is_everyday(words) else Strength.PARTIAL

@@ -9,6 +9,7 @@ from storeops.slots import Mention, Scene, Strength
 from storeops_skills.language.fitting import Fit, Fitter, Skus
 from storeops_skills.language.guessing import is_a_word
 from storeops_skills.language.known import Known
+from storeops_skills.language.relative_sizes import IS_LARGE, of_size
 from storeops_skills.language.tokens import Token, stem, tokenize, tokenize_message
 
 _LONGEST_SPAN = 200
@@ -46,7 +47,7 @@ class _Span:
             if not fit.ignores_words:
                 return fit
             first = first or fit
-        return first or self._by_code() or self._loosely() or self._by_sound()
+        return self._by_relative_size() or first or self._by_code() or self._loosely() or self._by_sound()
 
     def nearest(self) -> Skus:
         if len(self._tokens) > _MOST_TOKENS:
@@ -85,6 +86,14 @@ class _Span:
                 halves = stem(token.key[:cut]), token.key[cut:]
                 if index.having(*halves):
                     yield [*tokens[:at], *(token._replace(key=half) for half in halves), *tokens[at + 1 :]]
+
+    def _by_relative_size(self) -> Fit | None:
+        tokens = self._tokens
+        if len(tokens) < 2 or (is_large := IS_LARGE.get(tokens[0].key)) is None:
+            return None
+        rest = self._fitter(tokens[1:]).fit()
+        skus = rest and of_size(self._index, rest.skus, is_large=is_large)
+        return Fit(skus, Strength.PLAIN, is_guess=True) if skus else None
 
     def _by_code(self) -> Fit | None:
         """A code among other words, which must be everyday ones or fit that product: "SKU 4052", "cola (P067)"."""

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     rf"(?P<size>(\d++(?:\.\d++)?){_SIZE_UNIT})"
     rf"|(?P<number>\d+(?:\.\d+)?)|(?P<word>[{_LETTERS}]+(?:'[a-z]+)?)|(?P<character>[^\W_])"
 )
+_PLURAL_IN_VES = re.compile(r"(?:(?<=kni)|(?<=loa|lea|hal)|(?<=shel|scar))ves$")
 _PLURAL = re.compile(r"(?:'s|(?<=ch|sh|ss)es|(?<=[xo])es|(?<=\w\w[^s])s)$")
 
 
@@ -66,4 +67,5 @@ def _size_key(figure: Decimal, unit: str) -> str:
 def stem(word: str) -> str:
     """Without accents or a plural ending. It need not be a word, only the same for both forms."""
     bare = "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
+    bare = _PLURAL_IN_VES.sub("fe" if bare.endswith("ives") else "f", bare)
     return re.sub(r"(?<=\w\w)(ie|y)$", "y", _PLURAL.sub("", bare)).replace("'", "")

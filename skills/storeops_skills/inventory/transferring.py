@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Annotated
 
 from storeops import Answer, Denial, Proposal, ProposedLines, Question, Reader, Refusal, Say, Verdict, Writer, skill
+from storeops.slots import Choice
 from storeops_skills.inventory.booking import BOOKING_READS, StockChange, Write
 from storeops_skills.inventory.ledger import inventory_get_other_end
 from storeops_skills.inventory.quantities import Quantity, all_measured, overdraft, proposed_lines, stock_of
@@ -81,13 +82,15 @@ def inventory_transfer(
     to_store: Annotated[str, OtherStore("the store that receives, if not this one")] | None = None,
     from_store: Annotated[str, OtherStore("the store that sends or lends, if not this one")] | None = None,
     excluded: Excluded | None = None,
+    fetching: Annotated[bool, Choice("it is to come here from another store", only_if_sure=True)] = False,
 ) -> Say | Transfer:
     quantities = all_measured(reader, lines, excluded)
     if isinstance(quantities, Say):
         return quantities
     here = reader.store.id
     if to_store is None and from_store in (None, here):
-        return Question("ask_to_store", "to_store")
+        is_fetched = fetching and from_store is None
+        return Question("ask_from_store", "from_store") if is_fetched else Question("ask_to_store", "to_store")
     to_store, from_store = to_store or here, from_store or here
     reader.settle(to_store=to_store)
     return Transfer(

@@ -18,12 +18,13 @@ from storeops_skills.shop import ShopCall
 
 @read_tool("stock.read")
 def purchase_find_open(
-    call: ShopCall, any_of: list[PurchaseFilter], left_out: list[str], skip: int, limit: int
+    call: ShopCall, any_of: list[PurchaseFilter], left_out: list[str], skip: int, limit: int, transfers: bool = False
 ) -> Page[PurchaseLine]:
     found = {
         (line.purchase_id, line.sku): line
         for where in any_of
         for line in call.backend.ledger.purchase_lines(call, call.store_id, where)
+        if line.from_store or not transfers
     }
     unwanted = set(left_out)
     lines = sorted((line for line in found.values() if line.sku not in unwanted), key=soonest_first)
@@ -39,6 +40,7 @@ def purchase_query(
     due: Annotated[Period, Dates("when it is due", future=True, instead_of="overdue")] | None = None,
     overdue: Annotated[bool, Choice("only what is late", instead_of="due")] = False,
     from_store: Annotated[str, OtherStore("the store that a transfer comes from")] | None = None,
+    transfers: Annotated[bool, Choice("only transfers from other stores are asked about", only_if_sure=True)] = False,
 ) -> Say:
     order = order_named(reader, purchase_id) if purchase_id else None
     if isinstance(order, Say):
@@ -55,7 +57,7 @@ def purchase_query(
     size = reader.settings.page_size
     left_out = expand(reader, excluded) if excluded else []
     found = reader.read(
-        purchase_find_open(_narrowed(reader, where, products or []), left_out, reader.page * size, size)
+        purchase_find_open(_narrowed(reader, where, products or []), left_out, reader.page * size, size, transfers)
     )
     closed: list[PurchaseLine] | None = None
     if order and not found.total and not (products or due or overdue):
@@ -80,6 +82,7 @@ def purchase_query(
         order=order,
         due=due,
         overdue=overdue,
+        transfers=transfers,
         sender=from_store and reader.store_name(from_store),
         today=reader.today,
         skipped=reader.page * size,

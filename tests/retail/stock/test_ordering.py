@@ -94,6 +94,7 @@ def test_open_lines_are_found_by_each_filter(every_shop):
     assert found() == [*east, *milk, ("None", "PEAR", "4")]
     assert found(overdue=True) == found(products=["Eastquay"]) == found(purchase_id="po17002") == east
     assert found(due="tomorrow") == found(from_store="Hill") == found(products=["Dairy"]) == milk
+    assert found(transfers=True) == milk
     assert found(products=["Greenacre"]) == found(purchase_id="PO17001") == found(purchase_id="PO9") == []
     assert [option.id for option in every_shop.ask("purchase_query", purchase_id="7002").options] == [
         "PO17002",

@@ -1,6 +1,9 @@
 """Sending, borrowing, and what becomes of a transfer."""
 
+import pytest
+
 from tests.retail.stock.conftest import line
+from tests.stores import talk
 
 TRANSFER = "inventory_transfer"
 
@@ -24,6 +27,20 @@ def test_borrowing_waits_for_the_lender_and_never_shows_their_stock(shop):
     assert shop.ask("approval_decide", user="regional", **decision).outcome != "needs_confirmation"
     assert shop.approve(waiting, "hill", "S2").outcome == "done"
     assert (shop.held("COLA"), shop.held("COLA", "S2")) == ((40, 55), (23, 0))
+
+
+@pytest.mark.parametrize(
+    ("text", "store", "ends"),
+    [
+        ("borrow 6 lemon soda from another branch", "Maple Bridge", {"from_store": "S02", "to_store": "S01"}),
+        ("跟别的店借6瓶柠檬汽水", "S02", {"from_store": "S02", "to_store": "S01"}),
+        ("send 6 lemon soda to another branch", "Maple Bridge", {"from_store": None, "to_store": "S02"}),
+    ],
+)
+def test_a_store_that_is_asked_for_is_the_end_that_was_meant(assistant, text, store, ends):
+    reply = talk(assistant, text, store)
+    assert reply.outcome == "needs_confirmation"
+    assert {end: reply.slots.get(end) for end in ends} == ends
 
 
 def test_a_manager_of_the_sending_store_needs_no_approval(shop):

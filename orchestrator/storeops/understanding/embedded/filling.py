@@ -158,7 +158,8 @@ class Filler:
         subject = spans.about(self.sentence, thing, self.is_follow_up)
         odds = self.ranker.probabilities(spans.of_thing(self.sentence, thing, self.is_follow_up), labels, subject)[0]
         slots = [use.role.slot.name if use.role else None for use in uses]
-        odds *= [_EXPECTED if slot == self.asked else 1 for slot in slots]
+        expected = _EXPECTED if self.sentence.stretches else _EXPECTED**2  # A bare value answers what was asked.
+        odds *= [expected if slot == self.asked else 1 for slot in slots]
         odds *= [_OTHER_SENSE if self.senses and use.sense not in _ANY_SENSE | self.senses else 1 for use in uses]
         odds[0] *= 1 if thing.is_name else _PASSED_OVER
         odds /= [_EXPECTED if slot == IN_STORE and thing.kinds[0] == UNKNOWN else 1 for slot in slots]

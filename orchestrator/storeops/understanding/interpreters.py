@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
@@ -24,15 +23,12 @@ from storeops.understanding.examples import talk_in
 from storeops.understanding.finding import Finder
 from storeops.understanding.interpreter import Interpreter
 from storeops.understanding.reviews import Hear, Reviews, Taught
-from storeops.understanding.tuned.shelf import Shelf
 
 if TYPE_CHECKING:
     from storeops.understanding.embedded.classifier import EmbeddedClassifier
     from storeops.understanding.embedded.forms import Forms
     from storeops.understanding.embedded.interpreter import EmbeddedInterpreter
     from storeops.understanding.embedded.learnt import Learnt
-    from storeops.understanding.tuned.encoder import Encoder
-    from storeops.understanding.tuned.tuning import Material
 
 logger, progress = logging.getLogger("storeops"), logging.getLogger("storeops.training")
 _REVIEWS_FRESH_SECONDS = 60.0
@@ -132,13 +128,6 @@ class Interpreters:
     def vocabulary(self) -> Vocabulary:
         return self._vocabulary
 
-    def material(self) -> "Material":
-        """What an encoder is tuned on."""
-        from storeops.understanding.tuned.tuning import Material
-
-        finder = Finder(self._registry, self._settings, self.vocabulary, _EXAMPLES_BY, _EXAMPLES_AT)
-        return Material(self._files, self._reviews.taught(), self._forms, finder)
-
     def close(self) -> None:
         if close := getattr(self._chain, "close", None):
             close()
@@ -198,12 +187,7 @@ class Interpreters:
 
         learnt, classifier, vocabulary = models
         kind = EmbeddedInterpreter if learnt is self._learnt else Guarded
-        settings = self._settings.embedded
-        if self._tuned:
-            from storeops.understanding.tuned.mixing import TunedRanker, eased
-
-            learnt, settings = replace(learnt, ranker=TunedRanker(learnt.ranker, self._tuned)), eased(settings)
-        built = kind(learnt, classifier, self._forms, lambda: vocabulary, settings, taught.patterns)
+        built = kind(learnt, classifier, self._forms, lambda: vocabulary, self._settings.embedded, taught.patterns)
         if isinstance(built, Guarded):
             built.untaught = self.untaught()
         return built
@@ -213,10 +197,6 @@ class Interpreters:
         models = self._models_of(Taught(), Finder)
         models.classifier.warm()
         return models
-
-    @cached_property
-    def _tuned(self) -> "Encoder | None":
-        return Shelf(self._settings.embedded).in_use(self._forms.outline)
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:

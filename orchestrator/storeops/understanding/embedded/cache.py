@@ -25,15 +25,11 @@ class Storable(Protocol):
 Trained = TypeVar("Trained", bound=Storable)
 
 
-def cache_folder(settings: EmbeddedSettings) -> Path:
-    return settings.cache_dir or platformdirs.user_cache_path("storeops")
-
-
 class ModelCache:
     def __init__(self, settings: EmbeddedSettings, name: str = "intents-{}.npz") -> None:
         """`name` is that of the files, with a place for each one's digest."""
         self._name = name
-        self._folder = cache_folder(settings)
+        self._folder = settings.cache_dir or platformdirs.user_cache_path("storeops")
         self._keep = settings.cached_models
 
     def path(self, method: tuple[str, ...], *inputs: object) -> Path:

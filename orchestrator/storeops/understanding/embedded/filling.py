@@ -101,8 +101,7 @@ class Filler:
         return _EXPECTED if is_second_request or is_half_a_line else 1 if self.roles.changes else _CAUTION
 
     def _choose(self, name: str, values: tuple[str, ...], odds_of_any: float = 1) -> str:
-        labels = spans.choice_labels(self.roles.name, name, values)
-        odds = self.ranker.probabilities(self._features, labels, spans.about(self.sentence, None, self.is_follow_up))[0]
+        odds = self.ranker.probabilities(self._features, spans.choice_labels(self.roles.name, name, values))[0]
         odds[0] /= odds_of_any
         if name != UNSAID or self.has_focus:
             self.filled.sureness *= float(odds.max() / odds.sum()) ** _FOR_CHOICES
@@ -155,8 +154,7 @@ class Filler:
 
     def _pairs(self, thing: Thing) -> Iterator[tuple[float, Thing, Use]]:
         uses, labels = spans.uses(self.roles, thing.kinds, thing.is_name, self.is_follow_up)
-        subject = spans.about(self.sentence, thing, self.is_follow_up)
-        odds = self.ranker.probabilities(spans.of_thing(self.sentence, thing, self.is_follow_up), labels, subject)[0]
+        odds = self.ranker.probabilities(spans.of_thing(self.sentence, thing, self.is_follow_up), labels)[0]
         slots = [use.role.slot.name if use.role else None for use in uses]
         expected = _EXPECTED if self.sentence.stretches else _EXPECTED**2  # A bare value answers what was asked.
         odds *= [expected if slot == self.asked else 1 for slot in slots]
@@ -170,7 +168,7 @@ class Filler:
         sentence, told = self.sentence, dict[Use, tuple[int, int]]()
         uses, labels = spans.uses(self.roles, (STRETCH,), False, False)
         for run in sentence.stretches:
-            odds = self.ranker.probabilities(spans.of_stretch(sentence, run), labels, spans.about(sentence, run))[0]
+            odds = self.ranker.probabilities(spans.of_stretch(sentence, run), labels)[0]
             use, start = uses[int(odds.argmax())], sentence.tokens[run.start].start
             if use.role:
                 before = next((t for t in sentence.things if sentence.place_of(t) == run.start - 1 and t.is_name), None)

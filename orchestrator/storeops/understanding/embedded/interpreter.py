@@ -49,11 +49,10 @@ class EmbeddedInterpreter:
         self._splitter = Splitter(self.rank, forms.requests, learnt.openers)
         self._repeats = Repeats()
 
-    def rank(self, pattern: str, *, closely: bool = False) -> list[tuple[str, float]]:
+    def rank(self, pattern: str) -> list[tuple[str, float]]:
         if pattern in self._reviewed:
             return [(self._reviewed[pattern], 1.0)]
         ranking, taught = self.classifier.rank(pattern), self._taught.get(pattern.rstrip(_ENDS))
-        ranking = self._ranker.reranked(pattern, ranking) if closely else ranking
         if not taught:
             return ranking
         # A word that longer requests share, "cancel", would else be outvoted where it is an example on its own.
@@ -115,7 +114,7 @@ class EmbeddedInterpreter:
         return Readings(self._ranker, self._forms, hearing, sentence, words, self._vocabulary.is_rich)
 
     def _weighed(self, hearing: Hearing, sentence: Sentence) -> list[Candidacy]:
-        weighed = self._readings(hearing, sentence).weighed(self.rank(sentence.pattern, closely=True))
+        weighed = self._readings(hearing, sentence).weighed(self.rank(sentence.pattern))
         # A reviewer has settled this wording, with whatever in it looks like a name or a figure.
         is_settled = any(
             pattern in sentence.pattern for pattern in self._reviewed if self._reviewed[pattern] == weighed[0].intent

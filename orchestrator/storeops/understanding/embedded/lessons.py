@@ -148,18 +148,18 @@ class Lessons:
                     Sentence(sentence.text, [unknown if t == thing else t for t in sentence.things]),
                     unknown,
                 )
-            features, subject = spans.of_thing(sentence, thing, follows), spans.about(sentence, thing, follows)
+            features = spans.of_thing(sentence, thing, follows)
             uses, labels = spans.uses(roles, thing.kinds, thing.is_name, follows)
             # What is added or taken away is meant as what is there already.
             if (wanted := use._replace(sense=use.sense * (use.sense == EARLIER or not use.op))) in uses:
-                yield Lesson(features, labels, [uses.index(wanted)], subject)
+                yield Lesson(features, labels, [uses.index(wanted)])
             # What fills a slot of one skill bears on the result of any, and must not pass for a remark there.
             if use.role and thing.kinds[0] != EARLIER and self._random.random() < share_misplaced:
                 others = (
                     spans.uses(other, thing.kinds, thing.is_name, follows) for other in self._forms.fillable.values()
                 )
                 if lacking := [labels for uses, labels in others if len(uses) == 2]:
-                    yield Lesson(features, tuple((*label[:2], f"any {label[1]}") for label in lacking[0]), [1], subject)
+                    yield Lesson(features, tuple((*label[:2], f"any {label[1]}") for label in lacking[0]), [1])
 
     def _of_asides(self, marked: Marked, roles: Roles, vocabulary: Vocabulary) -> Iterator[Lesson]:
         """A rare word of a story is often taken for a name, "write off 2, lid split", and must then fill nothing."""
@@ -250,7 +250,7 @@ def _of_stretches(marked: Marked, roles: Roles) -> Iterator[Lesson]:
                 role = roles.named(mark.role) if mark.op != UNSUPPORTED else None
                 right = Use("", role) if role and spans.takes_stretches(role) else Use(UNSUPPORTED)
         if right in uses:
-            yield Lesson(spans.of_stretch(sentence, run), labels, [uses.index(right)], spans.about(sentence, run))
+            yield Lesson(spans.of_stretch(sentence, run), labels, [uses.index(right)])
 
 
 def _of_choices(marked: Marked, roles: Roles) -> Iterator[Lesson]:
@@ -264,7 +264,6 @@ def _of_choices(marked: Marked, roles: Roles) -> Iterator[Lesson]:
     if sum(bool(role and role.slot.fields) for role in taken) > 2:
         offered[EACH] = ("true",)
     features = spans.of_sentence(marked.sentence, example.is_follow_up)
-    subject = spans.about(marked.sentence, None, example.is_follow_up)
     for name, values in offered.items():
         if (value := chosen.get(name, "")) in ("", *values):
-            yield Lesson(features, spans.choice_labels(roles.name, name, values), [("", *values).index(value)], subject)
+            yield Lesson(features, spans.choice_labels(roles.name, name, values), [("", *values).index(value)])

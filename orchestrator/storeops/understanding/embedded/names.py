@@ -11,11 +11,10 @@ from storeops.language.text import BREAK, is_han
 from storeops.language.vocabulary import Vocabulary
 from storeops.sdk.slot import EARLIER
 from storeops.sdk.utterance import Utterance, choose_among
-from storeops.understanding.embedded.ranker import Hashes, Lesson, Ranker, Subject, rows
+from storeops.understanding.embedded.ranker import Hashes, Lesson, Ranker, rows
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence, Thing, Token, tokens_in
 from storeops.understanding.finding import Finder
 
-TOKEN = "token"
 _LABELS = (("token: talk",), ("token: name",), ("token: earlier",))
 _TALK, _NAME, _EARLIER = range(3)
 _LIKELY, _POSSIBLE, _UNLIKELY = 0.6, 0.2, 0.12
@@ -50,12 +49,7 @@ def lesson(sentence: Sentence, figures: Sequence[Mention], vocabulary: Vocabular
     # Rare words are often hidden, or each would be learnt by heart and nothing be learnt of new ones.
     rare = [t for t in tokens if t.key.isalpha() and vocabulary.uses(sentence.text[t.start : t.end]) < _RARE]
     hidden = {token for token in rare if vocabulary.is_rich and random.random() < _SHARE_HIDDEN}
-    features = _features(sentence.text, tokens, flagged, vocabulary, own, hidden)
-    return Lesson(features, _LABELS, right, _about(sentence.text, tokens))
-
-
-def _about(text: str, tokens: Sequence[Token]) -> Subject:
-    return Subject(TOKEN, Sentence(text, []), [(token.start, token.end) for token in tokens])
+    return Lesson(_features(sentence.text, tokens, flagged, vocabulary, own, hidden), _LABELS, right)
 
 
 class NameTagger:
@@ -71,7 +65,7 @@ class NameTagger:
         flagged = [(m.start, m.end, m.kind) for m in others]
         flagged += [(m.start, m.end, "whole" if m.strength is Strength.EXACT else "part") for m in names]
         features = _features(said.text, tokens, flagged, self._vocabulary, [False] * len(tokens))
-        odds = self._ranker.probabilities(features, _LABELS, _about(said.text, tokens))
+        odds = self._ranker.probabilities(features, _LABELS)
 
         def is_believed(name: Mention) -> bool:
             first = bisect_right(tokens, name.start, key=lambda token: token.end)

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from storeops.understanding.embedded.features import Floats
-from storeops.understanding.embedded.sentence import Sentence
 
 Hashes = NDArray[np.uint32]
 Label = tuple[str, ...]
@@ -26,22 +25,11 @@ _EPOCHS, _BATCHES = 8, 12
 _STEP, _DAMPING, _DECAY = 0.14, 0.003, 0.03
 
 
-class Subject(NamedTuple):
-    """What some features were taken from, for a ranker that reads the words themselves."""
-
-    kind: str
-    sentence: Sentence
-    spans: Sequence[tuple[int, int]] = ()
-    """One for each case. With none, the case is the whole sentence."""
-    is_follow_up: bool = False
-
-
 class Lesson(NamedTuple):
     features: Hashes
     """A row for each case. All choose among the same labels."""
     labels: tuple[Label, ...]
     right: Sequence[int]
-    subject: Subject | None = None
 
 
 def hashed(features: Iterable[str]) -> list[int]:
@@ -56,11 +44,7 @@ class Ranker:
     def __init__(self, weights: Floats) -> None:
         self.weights = weights
 
-    def reranked(self, pattern: str, intents: list[tuple[str, float]]) -> list[tuple[str, float]]:
-        """Only a tuned ranker has a view of its own on intents."""
-        return intents
-
-    def probabilities(self, features: Hashes, labels: tuple[Label, ...], subject: Subject | None = None) -> Floats:
+    def probabilities(self, features: Hashes, labels: tuple[Label, ...]) -> Floats:
         """A row for each case, and a column for each label."""
         scores = self.weights[_places(features, labels, len(self.weights))].sum(axis=2, dtype=np.float32)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))

@@ -9,7 +9,7 @@ from storeops.language.text import BREAK
 from storeops.sdk.roles import Role, Roles
 from storeops.sdk.slot import ALL, EARLIER
 from storeops.sdk.slot_types import IN_STORE, Text, Words
-from storeops.understanding.embedded.ranker import Hashes, Label, Subject, rows
+from storeops.understanding.embedded.ranker import Hashes, Label, rows
 from storeops.understanding.embedded.sentence import UNKNOWN, Sentence, Thing, tokens_in
 from storeops.understanding.examples import REMARK, UNSUPPORTED
 
@@ -58,13 +58,6 @@ def _takes(role: Role, kinds: tuple[str, ...], is_name: bool) -> bool:
 def _label(skill: str, use: Use) -> Label:
     name = f"{use.role.part.name}.{use.sense}" if use.role else use.op
     return f"op {use.op}", f"role {name}", f"{skill} {name}"
-
-
-def about(sentence: Sentence, part: Thing | range | None, is_follow_up: bool = False) -> Subject:
-    """A thing, a stretch, or else the choices of the whole sentence."""
-    if isinstance(part, range):
-        return Subject("stretch", sentence, [(sentence.tokens[part.start].start, sentence.tokens[part.stop - 1].end)])
-    return Subject("thing" if part else "choice", sentence, [(part.start, part.end)] if part else (), is_follow_up)
 
 
 def of_thing(sentence: Sentence, thing: Thing, is_follow_up: bool) -> Hashes:

@@ -177,7 +177,7 @@ class Lessons:
             thing = Thing(*self._random.choice(rare), (UNKNOWN,), is_name=True)
             sentence = replace(sentence, things=sorted([*sentence.things, thing]))
             _, labels = spans.uses(roles, thing.kinds, True, follows)
-            yield Lesson(spans.of_thing(sentence, thing, follows), labels, [0], spans.about(sentence, thing, follows))
+            yield Lesson(spans.of_thing(sentence, thing, follows), labels, [0])
 
     def _of_other_skills(self) -> Iterator[Lesson]:
         """A follow-up that only names something else, "and last week?", changes no choice of any skill."""

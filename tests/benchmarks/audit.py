@@ -16,6 +16,7 @@ from pathlib import Path
 import click
 
 from storeops.audit.chain import Signer
+from storeops.audit.history import PastChange
 from storeops.core.request import key_of
 from storeops.storage.columns import stamp
 from storeops.storage.database import Database
@@ -98,13 +99,15 @@ class Copier:
                 "body": real["body"].replace(real["turn_id"], turn_id),
             }
             del record["id"]
-            digest = record["digest"] = self._signer.sign_record(digest, record)
-            yield log, record
-            yield from ((log_subjects, {"subject": sku, "at": at, "turn_id": turn_id}) for sku in subjects)
             if real["outcome"] == "done":
                 change = self._changes[real["turn_id"]]
                 body = json.dumps(json.loads(change["body"]) | {"turn_id": turn_id, "user_id": user})
-                yield history, change | {"turn_id": turn_id, "store_id": store, "body": body}
+                old, new = (PastChange.model_validate_json(b).digest(change["effect"]) for b in (change["body"], body))
+                record["body"] = record["body"].replace(old, new)
+                yield history, change | {"turn_id": turn_id, "store_id": store, "user_id": user, "body": body}
+            digest = record["digest"] = self._signer.sign_record(digest, record)
+            yield log, record
+            yield from ((log_subjects, {"subject": sku, "at": at, "turn_id": turn_id}) for sku in subjects)
             self.turns += real["kind"] == "turn"
 
 

@@ -11,6 +11,8 @@ from storeops_skills.records import Demand, PointEdit, Receipt
 from storeops_skills.sql.base import SqlDomain
 from storeops_skills.sql.tables import inventory, products, sales
 
+_FEW = 50  # Beyond this, adding up the whole store is quicker than testing each of its rows against a list.
+
 
 class SqlReordering(SqlDomain):
     def reorder_demand(
@@ -19,7 +21,7 @@ class SqlReordering(SqlDomain):
         held = inventory.c
         sold = select(sales.c.sku, func.sum(sales.c.quantity).label("units")).group_by(sales.c.sku)
         sold = sold.where(sales.c.store_id == call.store_id, sales.c.day.between(since, call.today))
-        totals = (sold if skus is None else sold.where(sales.c.sku.in_(skus))).subquery()
+        totals = (sold if skus is None or len(skus) > _FEW else sold.where(sales.c.sku.in_(skus))).subquery()
         units = func.coalesce(totals.c.units, Decimal(0), type_=sales.c.quantity.type)
         ahead = cast(units, Double) * (func.coalesce(products.c.lead_days, lead_days) + days)
         spare = cast(held.on_hand + held.in_transit, Double) - func.coalesce(cast(held.reorder_point, Double), 0)
